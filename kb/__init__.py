@@ -1,0 +1,1 @@
+"""Sources of knowledge: file readers and the passage index. Internal to hopgraph."""

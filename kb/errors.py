@@ -1,0 +1,17 @@
+"""The failures that hopgraph expects. Each message is one line that names its cause."""
+
+
+class HopgraphError(Exception):
+    """Base of every expected failure."""
+
+
+class InputError(HopgraphError):
+    """A question, document, file or option that cannot be used."""
+
+
+class StoreError(HopgraphError):
+    """An index that is missing, foreign, too new, damaged or being written."""
+
+
+class ModelError(HopgraphError):
+    """A base model that cannot be loaded, or weights that do not match it."""

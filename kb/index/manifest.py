@@ -1,0 +1,74 @@
+"""The one file of an index that ever changes. Replacing it publishes a generation."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kb.errors import StoreError
+
+FORMAT = 1
+MANIFEST = "hopgraph.json"
+
+
+@dataclass
+class Source:
+    """One added file, or all the documents that were given directly."""
+
+    archive: str
+    counts: dict[str, int]
+    fingerprint: str = ""  # of the file's bytes; empty when the index no longer mirrors a file
+
+
+@dataclass
+class Store:
+    """One generation of a searchable store, which can always be rebuilt from the archives."""
+
+    folder: str
+    schema: int
+    dropped: int = 0  # entries that are deleted but still weigh on the store's statistics
+
+
+@dataclass
+class Manifest:
+    generation: int = 0
+    stores: dict[str, Store] = field(default_factory=dict)
+    sources: dict[str, Source] = field(default_factory=dict)
+
+    def count(self, what: str) -> int:
+        return sum(source.counts.get(what, 0) for source in self.sources.values())
+
+    @classmethod
+    def read(cls, root: Path) -> "Manifest":
+        try:
+            return cls._parse(root, json.loads((root / MANIFEST).read_bytes()))
+        except (FileNotFoundError, NotADirectoryError) as error:
+            if root.exists():
+                raise StoreError(f"{root} is not a hopgraph index: no {MANIFEST} in it") from error
+            raise StoreError(f"there is no index at {root}; `hopgraph add` makes one") from error
+        except OSError as error:
+            raise StoreError(f"cannot read the index at {root}: {error.strerror}") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise StoreError(f"{root / MANIFEST} is damaged, or is not hopgraph's") from error
+
+    @classmethod
+    def _parse(cls, root: Path, stated: dict[str, Any]) -> "Manifest":
+        if stated["format"] > FORMAT:
+            raise StoreError(
+                f"the index at {root} has the newer format {stated['format']}, "
+                f"and this hopgraph reads up to {FORMAT}; upgrade hopgraph"
+            )
+        return cls(
+            generation=stated["generation"],
+            stores={name: Store(**store) for name, store in stated["stores"].items()},
+            sources={name: Source(**source) for name, source in stated["sources"].items()},
+        )
+
+    def publish(self, root: Path) -> None:
+        draft = root / f"{MANIFEST}.draft"
+        with draft.open("w", encoding="utf-8") as file:
+            json.dump({"format": FORMAT, **asdict(self)}, file, indent=1)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(root / MANIFEST)

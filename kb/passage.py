@@ -1,0 +1,54 @@
+"""The unit of text that is indexed, retrieved, read and cited."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from kb.text.names import name_keys
+from kb.text.words import terms
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A few consecutive sentences of one document.
+
+    `id` is what an answer cites. The parts of a long record share the record's id and number
+    their sentences on from `first_sentence`, so only `key` is unique in an index.
+    """
+
+    id: str
+    document: str
+    sentences: tuple[str, ...]
+    title: str = ""
+    source: str = ""
+    position: int = 0
+    first_sentence: int = 0
+    links: tuple[str, ...] = ()
+    heading: str | None = None
+    page: int | None = None
+    row: int | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return self.key_at(self.position)
+
+    def key_at(self, position: int) -> str:
+        """The key of the passage at another position of the same document."""
+        return f"{self.source}\n{self.document}\n{position}"
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(sentence.strip() for sentence in self.sentences)
+
+    @cached_property
+    def caption(self) -> str:
+        """The title and the heading: what a person would see above the text."""
+        return ", ".join(dict.fromkeys(filter(None, (self.title, self.heading))))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Keys of the names that other text may call this passage by, the fullest first."""
+        return tuple(dict.fromkeys(name_keys(self.title) + name_keys(self.heading or "")))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(f"{self.caption} {self.text}"))

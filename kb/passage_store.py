@@ -1,0 +1,164 @@
+"""A `PassageSource` on tantivy: BM25, names and phrases, on disk or in memory."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from hashlib import blake2b
+from pathlib import Path
+
+from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
+
+from kb.passage import Passage
+from kb.source import Hit, Matches
+from kb.text.names import name_key
+from kb.text.words import STEMMER, composed, stems, terms
+
+SCHEMA_VERSION = 1  # raise it with any change to the fields or the analysis: stores then rebuild
+
+_WRITER_BYTES = 64_000_000
+_CAPTION_BOOST = 0.5
+_FIRST_PASSAGE_BONUS = 2.0
+_LONGEST_NAME = 300
+
+
+def passage_to_json(passage: Passage) -> bytes:
+    stated = {f.name: v for f in fields(passage) if (v := getattr(passage, f.name)) != f.default}
+    return json.dumps(stated, ensure_ascii=False).encode()
+
+
+def passage_from_json(line: bytes) -> Passage:
+    stated = json.loads(line)
+    return Passage(**{k: tuple(v) if isinstance(v, list) else v for k, v in stated.items()})
+
+
+class PassageStore:
+    """Reads the store as it was when opened, or when `writing` last ended."""
+
+    def __init__(self, index: Index) -> None:
+        index.register_tokenizer("stems", STEMMER)
+        index.config_reader(reload_policy="manual")
+        self._index, self._schema, self._searcher = index, index.schema, index.searcher()
+
+    @classmethod
+    def create(cls, folder: Path | None = None) -> "PassageStore":
+        builder = SchemaBuilder()
+        builder.add_text_field("caption", tokenizer_name="stems", index_option="freq")
+        builder.add_text_field("text", tokenizer_name="stems")
+        for exact in ("name", "key", "document", "source", "place"):
+            builder.add_text_field(exact, tokenizer_name="raw", index_option="basic")
+        builder.add_bytes_field("passage", stored=True)
+        return cls(Index(builder.build(), str(folder) if folder else None))
+
+    @classmethod
+    def open(cls, folder: Path) -> "PassageStore":
+        return cls(Index.open(str(folder)))
+
+    @classmethod
+    def in_memory(cls, passages: Iterable[Passage]) -> "PassageStore":
+        store = cls.create()
+        with store.writing() as writer:
+            writer.add(passages)
+        return store
+
+    @contextmanager
+    def writing(self) -> Iterator["PassageWriter"]:
+        # One thread keeps documents in the order given, so equal scores rank alike every time.
+        writer = self._index.writer(_WRITER_BYTES, num_threads=1)
+        try:
+            yield PassageWriter(writer)
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+        self._index.reload()
+        self._searcher = self._index.searcher()
+
+    def __len__(self) -> int:
+        return self._searcher.num_docs
+
+    def search(self, text: str, limit: int) -> list[Hit]:
+        hits = self._searcher.search(self._about(text), limit, count=False).hits
+        return [Hit(self._load(address), score) for score, address in hits]
+
+    def known_names(self, keys: Iterable[str]) -> set[str]:
+        # Document frequency is the cheap test, but it still counts removed passages.
+        seen = (key for key in keys if self._searcher.doc_freq("name", key))
+        return {key for key in seen if self._searcher.search(self._term("name", key), 1).hits}
+
+    def named(self, name: str, about: str, limit: int) -> Matches:
+        either = _any_of(self._term("name", name_key(name)), self._term("document", _digest(name)))
+        opening = Query.const_score_query(self._term("place", "first"), _FIRST_PASSAGE_BONUS)
+        return self._best(either, _any_of(self._about(about), opening), limit)
+
+    def mentioning(self, name: str, about: str, limit: int) -> Matches:
+        phrase = stems(name)
+        if len(phrase) > 1:
+            required = Query.phrase_query(self._schema, "text", list(phrase))
+        else:
+            required = _any_of(*(self._term("text", stem) for stem in phrase))
+        return self._best(required, self._about(about), limit)
+
+    def neighbours(self, passage: Passage) -> list[Passage]:
+        keys = (passage.key_at(passage.position + step) for step in (-1, 1))
+        found = (self._searcher.search(self._term("key", _digest(key)), 1).hits for key in keys)
+        return [self._load(address) for hits in found for _, address in hits]
+
+    def rarity(self, term: str) -> float:
+        holders = min(max(self._searcher.doc_freq("text", term), 1), len(self) + 1)
+        return math.log((len(self) + 2) / holders) / math.log(len(self) + 2)
+
+    def sources_of(self, document: str) -> set[str]:
+        """The sources that have a document with this id."""
+        query = self._term("document", _digest(document))
+        hits = self._searcher.search(query, max(len(self), 1)).hits
+        return {self._load(address).source for _, address in hits}
+
+    def _about(self, text: str) -> Query:
+        wanted = terms(text) or stems(text)
+        in_caption = _any_of(*(self._term("caption", term) for term in wanted))
+        in_text = _any_of(*(self._term("text", term) for term in wanted))
+        return _any_of(in_text, Query.boost_query(in_caption, _CAPTION_BOOST))
+
+    def _best(self, required: Query, preferred: Query, limit: int) -> Matches:
+        query = Query.boolean_query([(Occur.Must, required), (Occur.Should, preferred)])
+        result = self._searcher.search(query, limit)
+        passages = [self._load(address) for _, address in result.hits]
+        return Matches(passages, result.count)  # type: ignore[attr-defined]
+
+    def _term(self, field: str, value: str) -> Query:
+        return Query.term_query(self._schema, field, value, index_option="freq")
+
+    def _load(self, address: DocAddress) -> Passage:
+        return passage_from_json(self._searcher.doc(address)["passage"][0])
+
+
+class PassageWriter:
+    def __init__(self, writer: IndexWriter) -> None:
+        self._writer = writer
+
+    def add(self, passages: Iterable[Passage]) -> None:
+        for passage in passages:
+            document = Document()
+            document.add_text("caption", composed(passage.caption))
+            document.add_text("text", composed(passage.caption))
+            document.add_text("text", composed(passage.text))
+            for name in passage.names:
+                document.add_text("name", name[:_LONGEST_NAME])
+            for exact in ("key", "document", "source"):
+                document.add_text(exact, _digest(getattr(passage, exact)))
+            document.add_text("place", "later" if passage.position else "first")
+            document.add_bytes("passage", passage_to_json(passage))
+            self._writer.add_document(document)
+
+    def drop_source(self, source: str) -> None:
+        self._writer.delete_documents_by_term("source", _digest(source))
+
+
+def _any_of(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def _digest(identifier: str) -> str:
+    """Ids and paths can be of any length; tantivy's terms cannot."""
+    return blake2b(identifier.encode(errors="replace"), digest_size=16).hexdigest()

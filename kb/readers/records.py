@@ -1,0 +1,68 @@
+"""Documents given as `{"id"?, "title"?, "text" | "sentences", "links"?}`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
+from typing import Any
+
+from kb.errors import InputError
+from kb.passage import Passage
+from kb.readers.decoding import require_unicode
+from kb.text.sentences import pack, split_sentences
+
+
+def read_records(records: Iterable[tuple[str, object]], source: str = "") -> Iterator[Passage]:
+    """Takes (place, record) pairs. A repeated record is read once; a reused id is an error."""
+    seen: dict[str, int] = {}
+    for place, record in records:
+        try:
+            passages = record_passages(record, source)
+            document, content = passages[0].document, hash(tuple(passages))
+            if seen.get(document, content) != content:
+                raise InputError(f"another document already has the id {document!r}")
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from error
+        if document not in seen:
+            seen[document] = content
+            yield from passages
+
+
+def record_passages(record: object, source: str = "") -> list[Passage]:
+    """One passage for `sentences`, and as many as `text` needs."""
+    if not isinstance(record, Mapping):
+        raise InputError(f"a document must be an object, not {type(record).__name__}")
+    title, links = _name(record, "title"), _strings(record, "links")
+    if record.get("sentences") is not None:
+        parts = [_strings(record, "sentences")]
+    elif isinstance(record.get("text"), str):
+        parts = list(pack(split_sentences(require_unicode(record["text"], '"text"'))))
+    else:
+        raise InputError('a document needs "text" (a string) or "sentences" (a list of strings)')
+    document = _name(record, "id") or _content_id(title, parts)
+    passages, first_sentence = [], 0
+    for position, sentences in enumerate(parts or [()]):
+        passages.append(
+            Passage(document, document, sentences, title, source, position, first_sentence, links)
+        )
+        first_sentence += len(sentences)
+    return passages
+
+
+def _content_id(title: str, parts: list[tuple[str, ...]]) -> str:
+    """The same document gets the same id wherever it stands, and titles may repeat."""
+    content = "\n".join(sentence for part in parts for sentence in part)
+    return f"{title}#{sha256(content.encode()).hexdigest()[:10]}"
+
+
+def _name(record: Mapping[str, Any], field: str) -> str:
+    value = record.get(field)
+    if isinstance(value, bool) or not isinstance(value, str | int | None):
+        raise InputError(f'"{field}" must be a string or a whole number')
+    return "" if value is None else require_unicode(str(value), f'"{field}"')
+
+
+def _strings(record: Mapping[str, Any], field: str) -> tuple[str, ...]:
+    values = record.get(field) or ()
+    allowed = (str, int) if field == "links" else (str,)
+    if not isinstance(values, list | tuple) or not all(isinstance(v, allowed) for v in values):
+        raise InputError(f'"{field}" must be a list of strings')
+    return tuple(require_unicode(str(value), f'"{field}"') for value in values)

@@ -1,0 +1,1 @@
+"""Sentences, words, names and quantities in English text."""

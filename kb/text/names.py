@@ -1,0 +1,89 @@
+"""Finds the stretches of a sentence that may name something."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kb.text.words import STOP_WORDS, words
+
+_LONGEST_TITLE = 14  # words
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
+_INSIDE_NAME = re.compile(r"\s*[-'\u2019&]?\s*")
+_AFTER_INITIAL = re.compile(r"\.\s*")
+_PARTICLES = frozenset(words("of the de del della di da du la le van von der den al el bin y"))
+
+
+class Span(NamedTuple):
+    """Character offsets; the end is exclusive."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def meets(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+def name_key(name: str) -> str:
+    """One spelling for a name, whatever its case, accents and punctuation."""
+    return " ".join(words(name))
+
+
+def plain_title(title: str) -> str:
+    """`Old School (film)` is written `Old School` in running text."""
+    return _QUALIFIER.sub("", title) or title
+
+
+def name_keys(title: str) -> list[str]:
+    """The keys of a title in full, without its qualifier, and up to its first comma."""
+    plain = plain_title(title)
+    keys = map(name_key, (title, plain, plain.split(",")[0]))
+    return [key for key in dict.fromkeys(keys) if key]
+
+
+def phrases(text: str, *, any_case: bool = False) -> Iterator[tuple[str, Span]]:
+    """Every run of words that could be a title, with its key."""
+    found = list(_WORD.finditer(text))
+    keys = [name_key(word[0]) for word in found]
+    for first, word in enumerate(found):
+        if word[0][0].islower() and not any_case:
+            continue
+        for last in range(first, min(first + _LONGEST_TITLE, len(found))):
+            if last > first or keys[first] not in STOP_WORDS:
+                yield " ".join(keys[first : last + 1]), Span(word.start(), found[last].end())
+
+
+def locate(name: str, text: str) -> Span | None:
+    """The first place where `text` has this name, in any case or punctuation."""
+    key = name_key(name)
+    if not key or key not in name_key(text):
+        return None
+    return next((span for found, span in phrases(text, any_case=True) if found == key), None)
+
+
+def proper_names(text: str) -> list[Span]:
+    """Runs of capitalised words, such as `Bank of England` and `J. R. R. Tolkien`."""
+    runs: list[list[re.Match[str]]] = [[]]
+    for word in _WORD.finditer(text):
+        if runs[-1] and not _continues(runs[-1][-1], word):
+            runs.append([])
+        if runs[-1] or (word[0][0].isupper() and word[0].lower() not in STOP_WORDS):
+            runs[-1].append(word)
+    trimmed = ([word for word in run if word[0] not in _PARTICLES] for run in runs)
+    spans = (Span(run[0].start(), run[-1].end()) for run in trimmed if run)
+    return [span for span in spans if span.end - span.start > 1]
+
+
+def _continues(previous: re.Match[str], word: re.Match[str]) -> bool:
+    gap = word.string[previous.end() : word.start()]
+    if word[0][0].isdigit():
+        return gap == "-"  # a code such as B-52
+    if len(previous[0]) <= 2 and _AFTER_INITIAL.fullmatch(gap):
+        return word[0][0].isupper() and word[0].lower() not in STOP_WORDS
+    return bool(_INSIDE_NAME.fullmatch(gap)) and (word[0][0].isupper() or word[0] in _PARTICLES)

@@ -1,0 +1,45 @@
+"""Words as the index sees them: lower case, without accents, stemmed."""
+
+import unicodedata
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+_LONGEST_WORD = 80
+
+
+def _folding() -> TextAnalyzerBuilder:
+    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_WORD))
+    return builder.filter(Filter.ascii_fold()).filter(Filter.lowercase())
+
+
+FOLDER: TextAnalyzer = _folding().build()
+STEMMER: TextAnalyzer = _folding().filter(Filter.stemmer("english")).build()
+
+_FUNCTION_WORDS = """
+    a about after also although am an and another any are as at be because been before being
+    between both but by can could did do does during each either for from had has have he her
+    here hers him his how however i if in into is it its many me much my neither no nor not of
+    on or our s she should since so some such than that the their them then there these they
+    this those though to was we were what when where whether which while who whom whose why
+    with would you your
+"""
+STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+_STOP_STEMS = frozenset(STEMMER.analyze(_FUNCTION_WORDS))
+
+
+def composed(text: str) -> str:
+    """Joins accents to their letters, since a combining mark would otherwise end a word."""
+    return unicodedata.normalize("NFC", text)
+
+
+def words(text: str) -> list[str]:
+    return FOLDER.analyze(composed(text))
+
+
+def stems(text: str) -> list[str]:
+    return STEMMER.analyze(composed(text))
+
+
+def terms(text: str) -> list[str]:
+    """The distinct stems that carry content, in order."""
+    return [stem for stem in dict.fromkeys(stems(text)) if stem not in _STOP_STEMS]
