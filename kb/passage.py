@@ -1,10 +1,12 @@
 """The unit of text that is indexed, retrieved, read and cited."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from kb.text.names import name_keys
-from kb.text.words import terms
+from kb.text.names import Span, name_keys
+from kb.text.sentences import line_spans
+from kb.text.words import STOP_STEMS, stems, terms
 
 
 @dataclass(frozen=True)
@@ -51,4 +53,46 @@ class Passage:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms(f"{self.caption} {self.text}"))
+        return frozenset(self._stems.split()) - STOP_STEMS
+
+    def has_phrase(self, phrase: Iterable[str]) -> bool:
+        """Whether these stems occur one after another."""
+        return f" {' '.join(phrase)} " in self._stems
+
+    @cached_property
+    def _stems(self) -> str:
+        return f" {' '.join(stems(f'{self.caption} {self.text}'))} "
+
+    @cached_property
+    def lines(self) -> tuple["Line", ...]:
+        return tuple(
+            Line(self.key, number, span.start, span.of(sentence))
+            for number, sentence in enumerate(self.sentences)
+            for span in line_spans(sentence)
+        )
+
+
+@dataclass(frozen=True, order=True)
+class Line:
+    """What a model sees as one sentence: a passage's sentence, or part of an overlong one."""
+
+    passage: str  # its key
+    sentence: int
+    offset: int  # of `text` in the sentence
+    text: str
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A stretch of a line: a name, a value or an answer."""
+
+    line: Line
+    span: Span
+
+    @property
+    def text(self) -> str:
+        return self.span.of(self.line.text)

@@ -67,11 +67,23 @@ def locate(name: str, text: str) -> Span | None:
     return next((span for found, span in phrases(text, any_case=True) if found == key), None)
 
 
+def locate_title(title: str, text: str) -> Span | None:
+    """Where `text` names a page with this title, by the fullest form that it uses."""
+    return next(filter(None, (locate(key, text) for key in name_keys(title))), None)
+
+
+def likeness(first: str, second: str) -> float:
+    """Dice's coefficient of two names' words, leaving out function words where it can."""
+    one, other = (set(words(name)) - STOP_WORDS or set(words(name)) for name in (first, second))
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
 def proper_names(text: str) -> list[Span]:
     """Runs of capitalised words, such as `Bank of England` and `J. R. R. Tolkien`."""
     runs: list[list[re.Match[str]]] = [[]]
     for word in _WORD.finditer(text):
-        if runs[-1] and not _continues(runs[-1][-1], word):
+        after_of = bool(runs[-1]) and runs[-1][-1][0] == "of" and word[0] == "the"
+        if runs[-1] and (after_of or not _continues(runs[-1][-1], word)):
             runs.append([])
         if runs[-1] or (word[0][0].isupper() and word[0].lower() not in STOP_WORDS):
             runs[-1].append(word)

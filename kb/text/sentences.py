@@ -9,6 +9,7 @@ from kb.text.names import Span
 
 PASSAGE_CHARS = 1500  # about 350 tokens, which an encoder takes beside a question
 SENTENCE_CHARS = 700
+_PLAUSIBLE_SENTENCE = 350
 
 _PARAGRAPH = re.compile(r"\S.*?(?=\n\s*\n|\Z)", re.DOTALL)
 _PIECE = re.compile(rf"\S.{{0,{SENTENCE_CHARS - 1}}}(?=\s|\Z)|\S{{{SENTENCE_CHARS}}}", re.DOTALL)
@@ -21,13 +22,20 @@ def split_sentences(text: str) -> list[str]:
         piece.of(sentence)
         for paragraph in _PARAGRAPH.findall(text)
         for sentence in _sentences_of(paragraph)
-        for piece in pieces(sentence)
+        for piece in _pieces(sentence)
     ]
 
 
-def pieces(sentence: str) -> list[Span]:
-    """Stretches of at most SENTENCE_CHARS that cover the sentence; nearly always one."""
-    return [Span(*piece.span()) for piece in _PIECE.finditer(sentence.rstrip())]
+def line_spans(sentence: str) -> list[Span]:
+    """Where to cut a given "sentence" that is really a paragraph; a true one stays whole."""
+    if len(sentence) <= _PLAUSIBLE_SENTENCE:
+        return _pieces(sentence)
+    spans, end = [], 0
+    for part in split_sentences(sentence):
+        start = sentence.index(part, end)
+        end = start + len(part)
+        spans.append(Span(start, end))
+    return spans
 
 
 def pack(sentences: Iterable[str]) -> Iterator[tuple[str, ...]]:
@@ -52,3 +60,8 @@ def _sentences_of(paragraph: str) -> Iterator[str]:
             yield paragraph[start:end]
             start = end
     yield paragraph[start:]
+
+
+def _pieces(sentence: str) -> list[Span]:
+    """Stretches of at most SENTENCE_CHARS that cover the sentence; nearly always one."""
+    return [Span(*piece.span()) for piece in _PIECE.finditer(sentence.rstrip())]

@@ -24,7 +24,7 @@ _FUNCTION_WORDS = """
     with would you your
 """
 STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
-_STOP_STEMS = frozenset(STEMMER.analyze(_FUNCTION_WORDS))
+STOP_STEMS = frozenset(STEMMER.analyze(_FUNCTION_WORDS))
 
 
 def composed(text: str) -> str:
@@ -42,4 +42,4 @@ def stems(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """The distinct stems that carry content, in order."""
-    return [stem for stem in dict.fromkeys(stems(text)) if stem not in _STOP_STEMS]
+    return [stem for stem in dict.fromkeys(stems(text)) if stem not in STOP_STEMS]

@@ -1,0 +1,47 @@
+"""Writes the files that the shipped weights were trained on: prepare.py DATA_FOLDER OUT_FOLDER."""
+
+import gzip
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from comparisons import comparison
+from lookups import lookup
+
+MULTI_HOP = ("hotpotqa", "2wiki", "musique")
+
+
+def main(data: Path, out: Path) -> None:
+    def read(name: str) -> list[dict[str, Any]]:
+        with gzip.open(data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+            return [json.loads(line) for line in lines]
+
+    def write(name: str, records: Iterable[object]) -> None:
+        (out / f"{name}.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in records))
+
+    out.mkdir(parents=True, exist_ok=True)
+    # System 2 must learn from the reader's real mistakes, so the reader never sees its quarter.
+    multi_hop = [record for name in MULTI_HOP for record in read(f"{name}/train")]
+    write("multi-hop", (record for number, record in enumerate(multi_hop) if number % 4))
+    write("multi-hop-held", multi_hop[::4])
+    write("sentences", read("hotpotqa/train-support-only"))
+    random = Random(0)
+    paragraphs = [p | {"qas": [random.choice(p["qas"])]} for p in read("squad/train")]
+    random.shuffle(paragraphs)
+    write("one-hop", paragraphs[:2400])
+    write("one-hop-few", paragraphs[:450])
+    write("one-hop-held", paragraphs[2400:2600])
+    write("one-hop-tune", paragraphs[2600:2720])
+    boolq = read("boolq/train")
+    write("yes-no", boolq[:1600])
+    write("yes-no-held", boolq[1600:1650])
+    write("generated", [*map(comparison, range(900)), *map(lookup, range(450))])
+    write("generated-few", [*map(comparison, range(50)), *map(lookup, range(220))])
+    write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,1 @@
+"""Finds, loads and saves base models and trained weights."""

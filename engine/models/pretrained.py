@@ -1,0 +1,83 @@
+"""Base models, from the Hugging Face cache, the hub or a folder."""
+
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub import snapshot_download, try_to_load_from_cache
+from tokenizers import Tokenizer
+
+from kb.errors import InputError, ModelError
+
+_FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16}
+_log = logging.getLogger("hopgraph")
+
+
+@dataclass(frozen=True)
+class BaseModel:
+    name: str
+    megabytes: int
+
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self.folder() / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # a document's "</s>" or "[SEP]" is only text
+        return tokenizer
+
+    def load(self, architecture: Any, **options: Any) -> Any:
+        folder = self.folder()
+        transformers.logging.set_verbosity_error()  # the unused decoder is no cause for alarm
+        transformers.logging.disable_progress_bar()
+        try:
+            return architecture.from_pretrained(folder, use_safetensors=True, **options)
+        except Exception as error:  # safetensors and transformers share no base class
+            raise ModelError(f"cannot load {self.name} from {folder}: {_gist(error)}") from error
+
+    def folder(self) -> Path:
+        """A model that is on disk already is used without asking the network."""
+        if root := os.environ.get("HOPGRAPH_MODELS"):
+            folder = Path(root, self.name)
+            if missing := [file for file in _FILES if not (folder / file).is_file()]:
+                raise ModelError(f"$HOPGRAPH_MODELS is set, but {folder} has no {missing[0]}")
+            return folder
+        cached = [try_to_load_from_cache(self.name, file) for file in _FILES]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[0])).parent
+        _log.warning("Downloading %s (%d MB). This happens once.", self.name, self.megabytes)
+        try:
+            folder = Path(snapshot_download(self.name, allow_patterns=_FILES))
+            (folder / _FILES[-1]).stat()  # offline, the hub's client returns a partial folder
+        except Exception as error:  # the hub's client lets its HTTP library's errors through
+            raise ModelError(f"cannot download the model {self.name}: {_gist(error)}") from error
+        return folder
+
+
+READER_BASE = BaseModel("google/flan-t5-base", 990)
+RETRIEVER_BASE = BaseModel("cross-encoder/ms-marco-MiniLM-L6-v2", 91)
+
+
+def choose_device(name: str) -> torch.device:
+    try:
+        return torch.zeros(1, device=name).cpu().to(name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise InputError(f"cannot use the device {name!r}: {_gist(error)}") from error
+
+
+def choose_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 is three times as fast where the CPU has it, and far slower where it has not."""
+    if name := os.environ.get("HOPGRAPH_PRECISION"):
+        if name not in _PRECISIONS:
+            raise InputError(f"$HOPGRAPH_PRECISION must be fp32 or bf16, not {name!r}")
+        return _PRECISIONS[name]
+    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def _gist(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__

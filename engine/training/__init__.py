@@ -1,0 +1,1 @@
+"""Trains each network from labelled questions."""

@@ -1,0 +1,39 @@
+"""Keeps the frozen encoder's outputs on disk, since they cost far more than an epoch of heads."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from engine.training.progress import tracked
+from nn.frozen_encoder import FrozenEncoder
+
+_BATCH_TOKENS = 900
+
+
+class EncodingCache:
+    def __init__(self, folder: Path, encoder: FrozenEncoder) -> None:
+        self._folder, self._encoder = folder, encoder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def fill(self, sequences: Sequence[Sequence[int]]) -> None:
+        missing = {tuple(ids) for ids in sequences if not self._path(ids).exists()}
+        batches: list[list[tuple[int, ...]]] = []
+        for ids in sorted(missing, key=lambda ids: (len(ids), ids)):
+            if not batches or (len(batches[-1]) + 1) * len(ids) > _BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(ids)
+        for batch in tracked(batches, "Encoding"):
+            for ids, states in zip(batch, self._encoder(batch), strict=True):
+                draft = self._path(ids).with_suffix(".draft")
+                save_file({"states": states.bfloat16().clone()}, draft)
+                draft.replace(self._path(ids))
+
+    def __getitem__(self, ids: Sequence[int]) -> Tensor:
+        return load_file(self._path(ids))["states"]
+
+    def _path(self, ids: Sequence[int]) -> Path:
+        digest = blake2b(str(list(ids)).encode(), digest_size=12).hexdigest()
+        return self._folder / f"{digest}.safetensors"

@@ -1,0 +1,81 @@
+"""Reads labelled questions in the shapes of HotpotQA, SQuAD and bare supporting sentences."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from kb.errors import InputError
+from kb.passage import Passage
+from kb.readers.jsonl import read_objects
+from kb.text.sentences import split_sentences
+
+
+@dataclass
+class Labelled:
+    id: str
+    question: str
+    answers: list[str]  # empty when the passages hold no answer
+    gold: list[Passage] = field(default_factory=list)
+    distractors: list[Passage] = field(default_factory=list)
+    support: set[tuple[str, int]] | None = None  # (passage id, sentence); None when unlabelled
+    bridges: list[str] = field(default_factory=list)  # what the earlier hops arrive at
+    values: list[str] = field(default_factory=list)  # the objects of its evidence triples
+    category: str | None = None
+    gold_ids: list[str] = field(default_factory=list)
+    loose: bool = False  # `gold` holds single sentences, whose passages are unknown
+
+
+def read_labelled(paths: Iterable[Path]) -> Iterator[Labelled]:
+    for path in paths:
+        for place, record in read_objects(path):
+            try:
+                yield from _from_paragraph(record) if "qas" in record else [_from_question(record)]
+            except KeyError as error:
+                raise InputError(f"{place}: a labelled question needs {error}") from error
+            except (TypeError, ValueError, AttributeError) as error:
+                raise InputError(f"{place}: not a labelled question ({error})") from error
+
+
+def _from_question(record: Mapping[str, Any]) -> Labelled:
+    question = record["question"].strip()
+    answers = [a.strip() for a in (record["answer"] or "", *record.get("answer_aliases", ()))]
+    item = Labelled(str(record.get("_id", record.get("id", question))), question, [])
+    item.answers, item.category = list(filter(None, answers)), record.get("type")
+    if "sentences" in record:
+        item.gold, item.loose = [_passage("", [text]) for text in record["sentences"]], True
+        return item
+    facts = {(title, int(number)) for title, number in record.get("supporting_facts", ())}
+    item.gold_ids = record.get("gold_passages") or sorted({title for title, _ in facts})
+    context = record.get("context", [])
+    if isinstance(context, str):
+        item.gold = [_passage("", split_sentences(context))]
+        return item
+    # Where titles repeat, an id is the title and a hash of the text.
+    hashed = not {title for title, _ in context}.issuperset(item.gold_ids)
+    passages = {p.id: p for p in (_passage(title, text, hashed) for title, text in context)}
+    item.gold = [passages[name] for name in item.gold_ids if name in passages]
+    item.gold = item.gold if item.gold_ids else list(passages.values())
+    item.distractors = [passage for passage in passages.values() if passage not in item.gold]
+    if facts and record.get("granularity", "sentence") == "sentence":
+        item.support = facts
+    item.bridges = [step["answer"] for step in record.get("question_decomposition", ())][:-1]
+    item.values = [value for _, _, value in record.get("evidences", ())]
+    return item
+
+
+def _from_paragraph(record: Mapping[str, Any]) -> Iterator[Labelled]:
+    title = (record.get("title") or "").replace("_", " ")
+    passage = _passage(title, split_sentences(record["context"]), hashed=True)
+    for qa in record["qas"]:
+        answers = [answer["text"] for answer in qa["answers"]]
+        yield Labelled(str(qa["id"]), qa["question"].strip(), answers, [passage])
+
+
+def _passage(title: str, sentences: list[str], hashed: bool = False) -> Passage:
+    if isinstance(sentences, str):
+        raise TypeError("a paragraph of the context must be a list of sentences")
+    digest = sha256("".join(sentences).encode()).hexdigest()[:6]
+    name = f"{title}#{digest}" if hashed or not title else title
+    return Passage(name, name, tuple(sentences), title)

@@ -1,0 +1,1 @@
+"""Builds and exports the graphs that hopgraph reasons over. Internal to hopgraph."""

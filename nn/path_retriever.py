@@ -1,0 +1,86 @@
+"""The recurrent path retriever of Asai et al. (2020), with a cheap first stage before it."""
+
+from typing import Any
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from torch import Tensor
+from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
+from torch.nn.functional import normalize
+
+MAX_PASSAGES = 4
+PATH_FEATURES, STEP_FEATURES = 12, 85
+_ADAPTED = ["query", "key", "value", "dense"]
+_RANK = 16
+_FIRST_SCALE = 0.25  # tempers the base model's logits, which run from -11 to 11
+
+
+class PathState(Module):
+    """Folds a chosen passage into the path: h' = g * a / ||a||, where a = W[h; w] + b."""
+
+    def __init__(self, first: Tensor) -> None:
+        super().__init__()
+        dim = len(first)
+        self.initial = Parameter(first.clone())
+        self.scale = Parameter(first.norm())
+        self.mix = Linear(2 * dim, dim)
+        with torch.no_grad():  # begin by keeping the state, so every step ranks by relevance
+            self.mix.weight.copy_(torch.eye(dim, 2 * dim) * dim**0.5 / first.norm())
+            self.mix.bias.zero_()
+
+    def first(self) -> Tensor:
+        return self.scale * normalize(self.initial, dim=-1)
+
+    def forward(self, state: Tensor, passage: Tensor) -> Tensor:
+        """Both arguments and the result are [..., dim]."""
+        return self.scale * normalize(self.mix(torch.cat([state, passage], dim=-1)), dim=-1)
+
+
+class FeatureScorer(Sequential):
+    def __init__(self, features: int, width: int) -> None:
+        layers = [Linear(features, width), GELU(), Dropout(0.15), Linear(width, width), GELU()]
+        super().__init__(*layers, Linear(width, 1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        """[..., features] to [...] logits."""
+        logits: Tensor = super().forward(features)
+        return logits.squeeze(-1)
+
+
+class PathRetriever(Module):
+    """P(p | h) = sigmoid(h·w + b), where the bias b comes from the step's graph features.
+
+    `shortlist` sees only those features, and chooses which passages are worth encoding.
+    """
+
+    def __init__(self, cross_encoder: Any) -> None:
+        super().__init__()
+        adapters = LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=_ADAPTED)
+        self.encoder = inject_adapter_in_model(adapters, cross_encoder.bert)
+        self.state = PathState(_FIRST_SCALE * cross_encoder.classifier.weight.detach()[0])
+        self.end_of_evidence = Parameter(torch.zeros_like(self.state.initial))
+        self.shortlist = FeatureScorer(STEP_FEATURES, 96)
+        self.step_bias = FeatureScorer(STEP_FEATURES, 96)
+        self.end_bias = FeatureScorer(PATH_FEATURES, 32)
+
+    def encode(self, ids: Tensor, segments: Tensor, mask: Tensor) -> Tensor:
+        """[pairs, tokens] to one vector w for each (question, passage) pair."""
+        vectors: Tensor = self.encoder(ids, mask, segments).pooler_output
+        return vectors.float()
+
+    def step_logits(self, state: Tensor, passages: Tensor, features: Tensor) -> Tensor:
+        """[dim], [candidates, dim] and [candidates, features] to [candidates]."""
+        logits: Tensor = passages @ state + self.step_bias(features)
+        return logits
+
+    def end_logit(self, state: Tensor, features: Tensor) -> Tensor:
+        logit: Tensor = self.end_of_evidence @ state + self.end_bias(features)
+        return logit
+
+    def merge_adapters(self, dtype: torch.dtype) -> None:
+        """Makes inference as fast as the base model's. The network cannot be trained afterwards."""
+        for name, module in list(self.encoder.named_modules()):
+            if hasattr(module, "base_layer"):
+                module.merge()
+                self.encoder.set_submodule(name, module.base_layer)
+        self.encoder.to(dtype)
