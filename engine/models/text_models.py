@@ -2,14 +2,20 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from tokenizers import Tokenizer
+from torch.nn import Module
 from transformers import BertForSequenceClassification, T5EncoderModel
 
-from engine.models.pretrained import READER_BASE, RETRIEVER_BASE, choose_device, choose_precision
+from engine.models.pretrained import BaseModel, READER_BASE, RETRIEVER_BASE, choose_device, choose_precision
 from engine.models.weights import find_weights, load_weights
 from nn.frozen_encoder import FrozenEncoder
 from nn.path_retriever import PathRetriever
+from nn.reader import Reader
+from nn.system2 import System2
+
+Network = TypeVar("Network", bound=Module)
 
 
 class TextModels:
@@ -38,9 +44,25 @@ class TextModels:
     def reader_tokenizer(self) -> Tokenizer:
         return READER_BASE.tokenizer()
 
+    @cached_property
+    def reader(self) -> Reader:
+        return self.trainable_reader().eval().requires_grad_(False)
+
+    @cached_property
+    def system2(self) -> System2:
+        return self.trainable_system2().eval().requires_grad_(False)
+
     def trainable_retriever(self, from_scratch: bool = False) -> PathRetriever:
-        path = find_weights("retriever", self._weights)
         network = PathRetriever(RETRIEVER_BASE.load(BertForSequenceClassification))
+        return self._ready(network, "retriever", RETRIEVER_BASE, from_scratch)
+
+    def trainable_reader(self, from_scratch: bool = False) -> Reader:
+        return self._ready(Reader(self.encoder.dim), "reader", READER_BASE, from_scratch)
+
+    def trainable_system2(self, from_scratch: bool = False) -> System2:
+        return self._ready(System2(), "system2", READER_BASE, from_scratch)
+
+    def _ready(self, network: Network, name: str, base: BaseModel, from_scratch: bool) -> Network:
         if not from_scratch:
-            load_weights(network, "retriever", RETRIEVER_BASE.name, path)
+            load_weights(network, name, base.name, find_weights(name, self._weights))
         return network.to(self.device)

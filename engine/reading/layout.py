@@ -57,6 +57,15 @@ class Layout:
     def line_tokens(self, line: Line) -> range:
         return self.tokens(Mention(line, Span(0, len(line.text))))
 
+    def masks(self, groups: Sequence[range]) -> Tensor:
+        """[groups, tokens]: which tokens each group holds."""
+        bounds = torch.tensor([(group.start, group.stop) for group in groups]).view(-1, 2)
+        places = torch.arange(len(self.ids))
+        return (places >= bounds[:, :1]) & (places < bounds[:, 1:])
+
+    def shows(self, mention: Mention) -> bool:
+        return mention.line in self._offsets and bool(self.tokens(mention))
+
     def mention(self, line: Line, first: int, last: int) -> Mention:
         """The text of an inclusive range of the line's tokens."""
         start = max(self._starts[first] - self._offsets[line], 0)

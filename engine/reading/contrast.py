@@ -1,0 +1,86 @@
+"""Turns the two sides of a comparison into the comparer's input."""
+
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from engine.reading.layout import Layout
+from engine.reading.sides import Sides, Value
+from kb.passage import Mention
+from kb.text.names import likeness, name_key
+from kb.text.quantities import COUNT, DATE
+from nn.comparer import LIKENESS_FEATURES, Contrast, Sort
+
+WordVectors = Callable[[Tensor], Tensor]
+
+
+def contrast(
+    layout: Layout, options: Sequence[Mention], is_choice: bool, word_vectors: WordVectors
+) -> tuple[Contrast, list[list[Value]]]:
+    """The tensors, and the values of each side in the tensors' order."""
+    sides = Sides([option.text for option in options], layout.excerpts)
+    first, second = ([v for v in sides.values(n) if layout.tokens(v.mention)] for n in (0, 1))
+    shape = len(first), len(second)
+    places = _averaging(layout.masks([layout.tokens(value.mention) for value in first + second]))
+    texts = [layout.masks([layout.line_tokens(at) for at in sides.lines(n)]).any(0) for n in (0, 1)]
+    named = layout.masks([layout.tokens(option) for option in options]).any(0)
+    asked = layout.masks([layout.line_tokens(layout.question)])[0] & ~named
+
+    pairs = [(one, other) for one in first for other in second]
+    orders = [_order(*pair) for pair in pairs]
+    # Equal values cannot decide a choice, and sameness only ever answers yes or no.
+    ordered = [order is not None and (order != 0 or not is_choice) for order in orders]
+    same = [not is_choice and _may_be_same(*pair) for pair in pairs]
+    spelling = torch.tensor([_spelling(*pair) if may else [0.0] * 4 for pair, may in zip(pairs, same, strict=True)])
+    meanings = normalize(places @ normalize(word_vectors(torch.tensor(layout.ids)).cpu()))
+    cosines = meanings[: len(first)] @ meanings[len(first) :].T
+    features = torch.cat([spelling.view(*shape, LIKENESS_FEATURES - 1), cosines[..., None]], -1)
+    tensors = Contrast(
+        asked,
+        _averaging(torch.stack(texts)),
+        places,
+        torch.tensor([_sort(value) for value in first + second], dtype=torch.long),
+        torch.tensor([float(order or 0) for order in orders]).view(shape),
+        features,
+        torch.tensor([ordered, same], dtype=torch.bool).view(2, *shape),
+        is_choice,
+    )
+    return tensors, [first, second]
+
+
+def on_device(pair: Contrast, device: torch.device) -> Contrast:
+    moved = {name: v.to(device) for name, v in pair._asdict().items() if isinstance(v, Tensor)}
+    return pair._replace(**moved)  # type: ignore[arg-type]
+
+
+def _averaging(masks: Tensor) -> Tensor:
+    return masks / masks.sum(-1, keepdim=True).clamp(min=1)
+
+
+def _sort(value: Value) -> Sort:
+    if value.quantity is None or value.is_duration:
+        return Sort.DURATION if value.is_duration else Sort.NAME
+    return {DATE: Sort.DATE, COUNT: Sort.COUNT}.get(value.quantity.dimension, Sort.MEASURE)
+
+
+def _order(one: Value, other: Value) -> int | None:
+    return one.quantity.order(other.quantity) if one.quantity and other.quantity else None
+
+
+def _may_be_same(one: Value, other: Value) -> bool:
+    return _order(one, other) is not None or not (one.quantity or other.quantity)
+
+
+def _spelling(one: Value, other: Value) -> list[float]:
+    """Equal, sharing words, sharing a stem (Iran, Iranian), and one inside the other."""
+    if one.quantity:
+        return [float(_order(one, other) == 0)] * 4
+    a, b = name_key(one.mention.text), name_key(other.mention.text)
+    stem = max(
+        (len(commonprefix([x, y])) / max(len(x), len(y)) for x in a.split() for y in b.split()),
+        default=0,
+    )
+    return [a == b, likeness(a, b), stem if stem >= 0.5 else 0, a in b or b in a]

@@ -1,0 +1,125 @@
+"""Sorts the dates, amounts and names of a reading into the two sides of a comparison."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from engine.reading.excerpts import Excerpt
+from kb.passage import Line, Mention
+from kb.text.names import Span, likeness, locate, locate_title, plain_title, proper_names
+from kb.text.quantities import Quantity, durations, quantities
+from kb.text.words import STOP_WORDS, words
+
+_ALIKE = 0.5
+_MOST_VALUES = 40  # for one side
+
+Side = int | None
+
+
+@dataclass(frozen=True)
+class Value:
+    mention: Mention
+    quantity: Quantity | None = None  # None for a name
+    is_duration: bool = False
+
+
+class Sides:
+    """A passage belongs to the option that it is about, or to the side that names its subject.
+
+    Text that names both options changes sides wherever it turns from one to the other.
+    """
+
+    def __init__(self, options: Sequence[str], excerpts: Sequence[Excerpt]) -> None:
+        self._options = [plain_title(option) for option in options]
+        self._turns: dict[Line, list[tuple[int, Side]]] = {}
+        owners = [self._owner(part, options) for part in excerpts]
+        for part, owner in zip(excerpts, owners, strict=True):
+            self._assign(part, owner)
+        for _ in range(2):  # a side may be two bridges long
+            for part in excerpts:
+                if not any(self._sides_in(line) for line in part.lines):
+                    self._bridge(part, excerpts)
+        for part in excerpts:
+            self._bridge_within(part)
+
+    def lines(self, side: int) -> list[Line]:
+        return [line for line in self._turns if side in self._sides_in(line)]
+
+    def values(self, side: int) -> list[Value]:
+        found = (value for line in self.lines(side) for value in _values(line))
+        own = [value for value in found if side in self._sides_at(value.mention)]
+        return sorted(own, key=lambda value: value.quantity is None)[:_MOST_VALUES]
+
+    def _owner(self, part: Excerpt, options: Sequence[str]) -> Side:
+        title = part.passage.title
+        for names in ([(title, option) for option in options], self._plain(plain_title(title))):
+            fit = [likeness(*pair) for pair in names]
+            if max(fit) > _ALIKE and fit[0] != fit[1]:
+                return fit.index(max(fit))
+        return None
+
+    def _plain(self, name: str) -> list[tuple[str, str]]:
+        return [(name, option) for option in self._options]
+
+    def _assign(self, part: Excerpt, owner: Side) -> None:
+        current = owner
+        for line in part.lines:
+            named = [] if owner is not None else self._named(line)
+            if named:  # what comes before a line's first name is about that name too
+                self._turns[line] = [(0, named[0][1]), *named[1:]]
+                current = named[-1][1]
+            else:
+                self._turns[line] = [(0, current)]
+
+    def _named(self, line: Line) -> list[tuple[int, Side]]:
+        spans = [self._find(side, line.text) for side in (0, 1)]
+        if spans[0] and spans[1] and spans[0].meets(spans[1]):
+            spans[len(self._options[0]) >= len(self._options[1])] = None
+        return sorted((span.start, side) for side, span in enumerate(spans) if span)
+
+    def _find(self, side: int, text: str) -> Span | None:
+        option, other = self._options[side], self._options[1 - side]
+        own = set(words(option)) - set(words(other)) - STOP_WORDS
+        names = (span for span in proper_names(text) if own & set(words(span.of(text))))
+        alike = (span for span in names if likeness(span.of(text), option) >= _ALIKE)
+        return locate(option, text) or next(alike, None)
+
+    def _bridge(self, part: Excerpt, excerpts: Sequence[Excerpt]) -> None:
+        subject = plain_title(part.passage.title) or _subject(part.lines[0])
+        lines = [line for other in excerpts if other is not part for line in other.lines]
+        if sides := self._sides_naming(subject, lines):
+            self._turns.update({line: [(0, side) for side in sides] for line in part.lines})
+
+    def _bridge_within(self, part: Excerpt) -> None:
+        """In one text about both sides, a line about a bridge goes with the line that named it."""
+        if len({side for line in part.lines for side in self._sides_in(line)}) == 2:
+            for number, line in enumerate(part.lines):
+                sides = self._sides_naming(_subject(line), part.lines[:number])
+                if len(sides) == 1 and not self._named(line) and not part.passage.title:
+                    self._turns[line] = [(0, sides[0])]
+
+    def _sides_naming(self, subject: str, lines: Sequence[Line]) -> list[int]:
+        exact = [Mention(at, span) for at in lines if (span := locate_title(subject, at.text))]
+        names = (Mention(at, span) for at in lines for span in proper_names(at.text))
+        found = exact or [name for name in names if likeness(name.text, subject) > _ALIKE]
+        return sorted({side for name in found for side in self._sides_at(name)})
+
+    def _sides_in(self, line: Line) -> set[int]:
+        return {side for _, side in self._turns[line] if side is not None}
+
+    def _sides_at(self, mention: Mention) -> set[int]:
+        turns = self._turns[mention.line]
+        last = max(place for place, _ in turns if place <= mention.span.start)
+        return {side for place, side in turns if place == last and side is not None}
+
+
+def _subject(line: Line) -> str:
+    return next((span.of(line.text) for span in proper_names(line.text) if span.start < 20), "")
+
+
+def _values(line: Line) -> Iterator[Value]:
+    found = quantities(line.text)
+    yield from (Value(Mention(line, quantity.span), quantity) for quantity in found)
+    yield from (Value(Mention(line, time.span), time, True) for time in durations(found))
+    for span in proper_names(line.text):
+        if not any(span.meets(quantity.span) for quantity in found):  # not a month
+            yield Value(Mention(line, span))

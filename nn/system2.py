@@ -1,0 +1,59 @@
+"""System 2 of Ding et al. (2019): a graph network that scores a cognitive graph's nodes."""
+
+import torch
+from torch import Tensor
+from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
+from torch.nn.functional import gelu
+from torch_geometric.data import Data
+from torch_geometric.nn import GCNConv
+from torch_geometric.utils import degree
+
+from nn.tokens import WIDTH
+
+NODE_FEATURES = 40
+_HIDDEN, _MEANING, _STEPS = 32, 4, 2
+
+
+class Propagation(Module):
+    """X' = gelu(X·W₁ + Aᵀ·gelu(X·W₂)), with A normalised over each node's incoming edges."""
+
+    def __init__(self, dim: int) -> None:
+        super().__init__()
+        self.own = Linear(dim, dim, bias=False)
+        self.message = Linear(dim, dim, bias=False)
+        self.gather = GCNConv(dim, dim, normalize=False, bias=False)
+        self.gather.lin = torch.nn.Identity()  # the paper's W₂ comes before its gelu
+
+    def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
+        """[nodes, dim] to [nodes, dim]."""
+        weights = 1 / degree(edge_index[1], len(x))[edge_index[1]]
+        return gelu(self.own(x) + self.gather(gelu(self.message(x)), edge_index, weights))
+
+
+class System2(Module):
+    """Adds a correction to each node's `prior`, the logit that the reader alone would give it.
+
+    For an answer the result is the logit of being right; for a passage, of being needed.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        # System 1's vectors get few dimensions, since there are few graphs to learn from.
+        self.meaning = Sequential(Dropout(0.3), Linear(WIDTH, _MEANING))
+        self.embed = Linear(NODE_FEATURES + _MEANING, _HIDDEN)
+        self.propagate = Propagation(_HIDDEN)
+        self.score = Sequential(Dropout(0.1), Linear(2 * _HIDDEN, _HIDDEN), GELU(), Linear(_HIDDEN, 1))
+        self.trust = Parameter(torch.tensor(0.7))
+        self.calibration = Parameter(torch.tensor([1.0, 0.0]))
+
+    def forward(self, graph: Data) -> Tensor:
+        """[nodes] logits, from `x`, `vector`, `prior` and `edge_index`."""
+        x = first = gelu(self.embed(torch.cat([graph.x, self.meaning(graph.vector) / 4], dim=1)))
+        for _ in range(_STEPS):
+            x = self.propagate(x, graph.edge_index)
+        logits: Tensor = self.trust * graph.prior + self.score(torch.cat([first, x], dim=1))[:, 0]
+        return logits
+
+    def confidence(self, logits: Tensor) -> Tensor:
+        """Platt scaling, fitted on questions that nothing was trained on."""
+        return (self.calibration[0] * logits + self.calibration[1]).sigmoid()
