@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from kb.errors import InputError, ModelError
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
-_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16}
+_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "int8": torch.int8}
 _log = logging.getLogger("hopgraph")
 
 
@@ -71,12 +71,15 @@ def choose_device(name: str) -> torch.device:
 
 def choose_precision(device: torch.device) -> torch.dtype:
     """bfloat16 is three times as fast where the CPU has it, and far slower where it has not."""
-    if name := os.environ.get("HOPGRAPH_PRECISION"):
+    if (name := os.environ.get("HOPGRAPH_PRECISION")) and device.type == "cpu":
         if name not in _PRECISIONS:
-            raise InputError(f"$HOPGRAPH_PRECISION must be fp32 or bf16, not {name!r}")
+            raise InputError(f"$HOPGRAPH_PRECISION must be fp32, bf16 or int8, not {name!r}")
         return _PRECISIONS[name]
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    if device.type != "cpu":
+        return torch.float32
+    if torch.cpu._is_avx512_bf16_supported():
+        return torch.bfloat16
+    return torch.int8 if torch.cpu._is_avx2_supported() else torch.float32
 
 
 def _gist(error: Exception) -> str:

@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+import torch
 from tokenizers import Tokenizer
 from torch.nn import Module
 from transformers import BertForSequenceClassification, T5EncoderModel
@@ -11,17 +12,26 @@ from transformers import BertForSequenceClassification, T5EncoderModel
 from engine.models.pretrained import BaseModel, READER_BASE, RETRIEVER_BASE, choose_device, choose_precision
 from engine.models.weights import find_weights, load_weights
 from nn.frozen_encoder import FrozenEncoder
+from nn.int8 import quantise
 from nn.path_retriever import PathRetriever
 from nn.reader import Reader
 from nn.system2 import System2
 
 Network = TypeVar("Network", bound=Module)
+_TYPICAL_PROMPT = (
+    "Question: In which year did the builder of the Arden Bridge retire?\n"
+    "Context: Arden Bridge: The Arden Bridge is a 412 m (1,352 ft) railway crossing, built by "
+    'Mara Voss in 1908. Mara Voss: Voss (born 3 May 1871), known as "the iron lady of the north", '
+    "was a Danish engineer. She left the firm in 1936 and wrote two books.\nAnswer:"
+)
 
 
 class TextModels:
     def __init__(self, weights: Path | None = None, device: str = "cpu") -> None:
         self.device = choose_device(device)
-        self.precision = choose_precision(self.device)
+        chosen = choose_precision(self.device)
+        self._int8 = chosen == torch.int8  # only the large encoder gains from it
+        self.precision = torch.float32 if self._int8 else chosen
         self._weights = weights
 
     @cached_property
@@ -38,7 +48,10 @@ class TextModels:
     def encoder(self) -> FrozenEncoder:
         # With T5's position bias, plain attention is faster on a CPU than the fused kernel.
         t5 = READER_BASE.load(T5EncoderModel, dtype=self.precision, attn_implementation="eager")
-        return FrozenEncoder(t5).to(self.device)
+        encoder = FrozenEncoder(t5).to(self.device)
+        if self._int8:
+            quantise(encoder, lambda: encoder([self.reader_tokenizer.encode(_TYPICAL_PROMPT).ids]))
+        return encoder
 
     @cached_property
     def reader_tokenizer(self) -> Tokenizer:

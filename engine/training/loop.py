@@ -33,6 +33,7 @@ class Schedule:
     seed: int
     data: str  # a digest, so that a checkpoint is never resumed on other data
     decay: float = 0.01
+    steps: int | None = None  # ends the run early; the rate still decays to nothing
 
 
 def shuffled_batches(examples: Sequence[Batch], size: int, seed: int) -> list[list[Batch]]:
@@ -52,6 +53,7 @@ def fit(
     optimiser = AdamW(parameters.values(), schedule.rate, weight_decay=schedule.decay, fused=True)
     random, numbers = Random(schedule.seed), range(len(batches))
     order = [n for _ in range(schedule.epochs) for n in random.sample(numbers, len(numbers))]
+    order = order[: schedule.steps]
     done = _resume(checkpoint, parameters, optimiser, schedule) if checkpoint.exists() else 0
     saved_at, losses = time.monotonic(), []
     network.train()

@@ -45,7 +45,7 @@ def fit_reader(run: Run, examples: list[Example], cache: EncodingCache) -> None:
     def loss(batch: Sequence[Example]) -> Tensor:
         return reader_loss(network, batch, [cache[e.ids] for e in batch], run.models.precision)
 
-    schedule = run.schedule(run.epochs or 4, rate=1.2e-3, decay=0.1)
+    schedule = run.main_schedule(epochs=4, rate=1.2e-3, decay=0.1)
     fit(network, _batches(examples, run.seed), loss, schedule, run.scratch("reader.safetensors"))
     save_weights(network, "reader", READER_BASE.name, run.out)
 

@@ -68,7 +68,7 @@ def train_retriever(run: Run) -> None:
         return _path_loss(network, tokenizer, batch, precision)
 
     batches = shuffled_batches(walks, _QUESTIONS_PER_STEP, run.seed)
-    schedule = run.schedule(run.epochs or 2, rate=7e-4)
+    schedule = run.main_schedule(epochs=2, rate=7e-4)
     fit(network, batches, loss, schedule, run.scratch("retriever.safetensors"))
     save_weights(network, "retriever", RETRIEVER_BASE.name, run.out)
 

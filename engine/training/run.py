@@ -1,6 +1,6 @@
 """What every training run is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
 
@@ -16,6 +16,7 @@ class Run:
     models: TextModels  # the weights to start from, and the other networks
     from_scratch: bool = False
     epochs: int | None = None
+    steps: int | None = None
     seed: int = 0
 
     def schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
@@ -25,6 +26,10 @@ class Run:
             digest.update(repr((item.question, item.answers, item.gold)).encode())
         rate = rate if self.from_scratch else rate / 5
         return Schedule(epochs, rate, self.seed, digest.hexdigest(), decay)
+
+    def main_schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
+        """The schedule of the long stage, whose length the user may set."""
+        return replace(self.schedule(self.epochs or epochs, rate, decay), steps=self.steps)
 
     def scratch(self, name: str) -> Path:
         """A place for checkpoints and caches, which can be deleted once training is over."""
