@@ -79,7 +79,9 @@ class LinkFinder:
             yield Link(passage, Via.SEARCH, clue, rank, len(hits), score / (hits[0].score or 1))
 
     def _titles(self, lines: list[Line], about: str, any_case: bool = False) -> Iterator[Link]:
-        found = [(key, at, span) for at in lines for key, span in phrases(at.text, any_case=any_case)]
+        found = [
+            (key, at, span) for at in lines for key, span in phrases(at.text, any_case=any_case)
+        ]
         known = self._source.known_names({key for key, _, _ in found})
         named = [(key, Mention(line, span)) for key, line, span in found if key in known]
         names = {line: proper_names(line.text) for line in {name.line for _, name in named}}

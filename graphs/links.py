@@ -53,7 +53,9 @@ class LinkGraph:
         edges = (self.data.edge_index[0] == node).nonzero().flatten()
         found: dict[int, list[Link]] = {}
         links = self.data.link
-        for edge, target in zip(edges.tolist(), self.data.edge_index[1, edges].tolist(), strict=True):
+        for edge, target in zip(
+            edges.tolist(), self.data.edge_index[1, edges].tolist(), strict=True
+        ):
             found.setdefault(target, []).append(links[edge])
         return found
 

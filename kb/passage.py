@@ -96,3 +96,6 @@ class Mention:
     @property
     def text(self) -> str:
         return self.span.of(self.line.text)
+
+    def meets(self, other: "Mention") -> bool:
+        return self.line == other.line and self.span.meets(other.span)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from hashlib import blake2b
 from pathlib import Path
+from typing import Self
 
 from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
 
@@ -42,7 +43,7 @@ class PassageStore:
         self._index, self._schema, self._searcher = index, index.schema, index.searcher()
 
     @classmethod
-    def create(cls, folder: Path | None = None) -> "PassageStore":
+    def create(cls, folder: Path | None = None) -> Self:
         builder = SchemaBuilder()
         builder.add_text_field("caption", tokenizer_name="stems", index_option="freq")
         builder.add_text_field("text", tokenizer_name="stems")
@@ -52,11 +53,11 @@ class PassageStore:
         return cls(Index(builder.build(), str(folder) if folder else None))
 
     @classmethod
-    def open(cls, folder: Path) -> "PassageStore":
+    def open(cls, folder: Path) -> Self:
         return cls(Index.open(str(folder)))
 
     @classmethod
-    def in_memory(cls, passages: Iterable[Passage]) -> "PassageStore":
+    def in_memory(cls, passages: Iterable[Passage]) -> Self:
         store = cls.create()
         with store.writing() as writer:
             writer.add(passages)
@@ -80,6 +81,10 @@ class PassageStore:
     def search(self, text: str, limit: int) -> list[Hit]:
         hits = self._searcher.search(self._about(text), limit, count=False).hits
         return [Hit(self._load(address), score) for score, address in hits]
+
+    def first(self, limit: int) -> list[Passage]:
+        hits = self._searcher.search(Query.all_query(), limit, count=False).hits
+        return [self._load(address) for _, address in hits]
 
     def known_names(self, keys: Iterable[str]) -> set[str]:
         # Document frequency is the cheap test, but it still counts removed passages.

@@ -27,6 +27,9 @@ class PassageSource(Protocol):
     def search(self, text: str, limit: int) -> list[Hit]:
         """Passages that share words with `text`, best first."""
 
+    def first(self, limit: int) -> list[Passage]:
+        """Some passages, the same each time, for when a search finds too few."""
+
     def known_names(self, keys: Iterable[str]) -> set[str]:
         """Those of the name keys that some passage goes by."""
 

@@ -68,7 +68,9 @@ class Reader(Module):
             torch.nn.init.normal_(table, std=0.1)
         self.nearby = Conv1d(WIDTH, WIDTH, 5, padding=2, groups=WIDTH)
         self.layers = ModuleList(
-            TransformerEncoderLayer(WIDTH, 4, 2 * WIDTH, 0.0, "gelu", batch_first=True, norm_first=True)
+            TransformerEncoderLayer(
+                WIDTH, 4, 2 * WIDTH, 0.0, "gelu", batch_first=True, norm_first=True
+            )
             for _ in range(2)
         )
         self.norm = LayerNorm(WIDTH)
@@ -88,7 +90,9 @@ class Reader(Module):
             x = layer(x, src_key_padding_mask=~present)
         x = self.norm(x).float()
         asked = marks[..., 0] == Role.QUESTION
-        pooled = torch.cat([x[:, 0], mean_of(x, asked[:, None])[:, 0], mean_of(x, present[:, None])[:, 0]], 1)
+        pooled = torch.cat(
+            [x[:, 0], mean_of(x, asked[:, None])[:, 0], mean_of(x, present[:, None])[:, 0]], 1
+        )
         summary = self.summarise(pooled).float()
         kind, complete, yes = self.verdicts(summary).float().split([len(Kind), 1, 1], dim=1)
         pointers = self.pointers(x).float().transpose(1, 2)

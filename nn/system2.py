@@ -10,7 +10,8 @@ from torch_geometric.utils import degree
 
 from nn.tokens import WIDTH
 
-NODE_FEATURES = 40
+READING_FEATURES, PASSAGE_FEATURES, ANSWER_FEATURES = 19, 8, 14
+NODE_FEATURES = READING_FEATURES + PASSAGE_FEATURES + ANSWER_FEATURES
 _HIDDEN, _MEANING, _STEPS = 32, 4, 2
 
 
@@ -42,7 +43,9 @@ class System2(Module):
         self.meaning = Sequential(Dropout(0.3), Linear(WIDTH, _MEANING))
         self.embed = Linear(NODE_FEATURES + _MEANING, _HIDDEN)
         self.propagate = Propagation(_HIDDEN)
-        self.score = Sequential(Dropout(0.1), Linear(2 * _HIDDEN, _HIDDEN), GELU(), Linear(_HIDDEN, 1))
+        self.score = Sequential(
+            Dropout(0.1), Linear(2 * _HIDDEN, _HIDDEN), GELU(), Linear(_HIDDEN, 1)
+        )
         self.trust = Parameter(torch.tensor(0.7))
         self.calibration = Parameter(torch.tensor([1.0, 0.0]))
 

@@ -23,14 +23,18 @@ _MINUTES = (("{} minutes", 1), ("{} hours", 60))
 _AREA = (("{} square kilometres", 1), ("{} sq mi", 2.59), ("{} km2", 1))
 
 
-def _count(statements: str, things: str, low: int, high: int, more: str = "", less: str = "") -> Trait:
+def _count(
+    statements: str, things: str, low: int, high: int, more: str = "", less: str = ""
+) -> Trait:
     larger = f"has more {things}|has the most {things}|has the larger number of {things}{more}"
     return Trait(statements, larger, f"has fewer {things}|has the fewest {things}{less}", low, high)
 
 
 def _event(statements: str, did: str, later: str = "", earlier: str = "") -> Trait:
     more = f"{did} later|{did} more recently|{did} last|{did} most recently{later}"
-    return Trait(statements, more, f"{did} first|{did} earlier|{did} sooner{earlier}", 1850, 2030, ())
+    return Trait(
+        statements, more, f"{did} first|{did} earlier|{did} sooner{earlier}", 1850, 2030, ()
+    )
 
 
 _HEIGHT = Trait("is {} tall|rises to {}|has a height of {}", "is taller|is higher|is the tallest",

@@ -14,7 +14,12 @@ _TO_PERSON = [
 ]
 _TO_THING = [
     ("Supplier", "We buy {s} from {o}.", "Who supplies {s}?", "the supplier of {s}"),
-    ("Department", "{s} belongs to {o}.", "Which department has {s}?", "the department that has {s}"),
+    (
+        "Department",
+        "{s} belongs to {o}.",
+        "Which department has {s}?",
+        "the department that has {s}",
+    ),
     ("Site", "{s} is kept at {o}.", "Where is {s} kept?", "the site where {s} is kept"),
     ("Insurer", "{o} insures {s}.", "Who insures {s}?", "the company that insures {s}"),
     ("Successor", "{s} was replaced by {o}.", "What replaced {s}?", "the replacement for {s}"),

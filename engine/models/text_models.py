@@ -1,16 +1,24 @@
 """The networks of the text route, each loaded when it is first needed."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
 import torch
+from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch.nn import Module
 from transformers import BertForSequenceClassification, T5EncoderModel
 
-from engine.models.pretrained import BaseModel, READER_BASE, RETRIEVER_BASE, choose_device, choose_precision
-from engine.models.weights import find_weights, load_weights
+from engine.models.pretrained import (
+    READER_BASE,
+    RETRIEVER_BASE,
+    BaseModel,
+    choose_device,
+    choose_precision,
+)
+from engine.models.weights import NETWORKS, find_weights, load_weights
 from nn.frozen_encoder import FrozenEncoder
 from nn.int8 import quantise
 from nn.path_retriever import PathRetriever
@@ -65,6 +73,12 @@ class TextModels:
     def system2(self) -> System2:
         return self.trainable_system2().eval().requires_grad_(False)
 
+    def fingerprint(self) -> str:
+        """Changes whenever a search would go differently."""
+        files = (find_weights(name, self._weights) for name in ("retriever", "reader"))
+        tensors = (tensor for file in files for _, tensor in sorted(load_file(file).items()))
+        return sha256(b"".join(tensor.numpy().tobytes() for tensor in tensors)).hexdigest()
+
     def trainable_retriever(self, from_scratch: bool = False) -> PathRetriever:
         network = PathRetriever(RETRIEVER_BASE.load(BertForSequenceClassification))
         return self._ready(network, "retriever", RETRIEVER_BASE, from_scratch)
@@ -73,9 +87,20 @@ class TextModels:
         return self._ready(Reader(self.encoder.dim), "reader", READER_BASE, from_scratch)
 
     def trainable_system2(self, from_scratch: bool = False) -> System2:
-        return self._ready(System2(), "system2", READER_BASE, from_scratch)
+        return self._ready(System2(), "system2", READER_BASE, from_scratch).cpu()  # it is tiny
 
     def _ready(self, network: Network, name: str, base: BaseModel, from_scratch: bool) -> Network:
         if not from_scratch:
             load_weights(network, name, base.name, find_weights(name, self._weights))
         return network.to(self.device)
+
+
+def shared_models(weights: Path | None, device: str) -> TextModels:
+    """The same models for every engine of a process, until their weights are trained anew."""
+    files = (find_weights(name, weights) for name in NETWORKS)
+    return _models(weights, device, tuple(file.stat().st_mtime_ns for file in files))
+
+
+@lru_cache(maxsize=2)
+def _models(weights: Path | None, device: str, _stamps: tuple[int, ...]) -> TextModels:
+    return TextModels(weights, device)

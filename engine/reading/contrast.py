@@ -34,7 +34,9 @@ def contrast(
     # Equal values cannot decide a choice, and sameness only ever answers yes or no.
     ordered = [order is not None and (order != 0 or not is_choice) for order in orders]
     same = [not is_choice and _may_be_same(*pair) for pair in pairs]
-    spelling = torch.tensor([_spelling(*pair) if may else [0.0] * 4 for pair, may in zip(pairs, same, strict=True)])
+    spelling = torch.tensor(
+        [_spelling(*pair) if may else [0.0] * 4 for pair, may in zip(pairs, same, strict=True)]
+    )
     meanings = normalize(places @ normalize(word_vectors(torch.tensor(layout.ids)).cpu()))
     cosines = meanings[: len(first)] @ meanings[len(first) :].T
     features = torch.cat([spelling.view(*shape, LIKENESS_FEATURES - 1), cosines[..., None]], -1)

@@ -87,7 +87,9 @@ class Layout:
         """[tokens, 4]: role, sentence number, and two flags for words that recur elsewhere."""
         marks = torch.zeros(len(self.ids), 4, dtype=torch.long)
         owners: dict[int, set[int]] = {}
-        places = [(s, self._covering(s.offset, s.offset + len(s.line.text))) for s in self._stretches]
+        places = [
+            (s, self._covering(s.offset, s.offset + len(s.line.text))) for s in self._stretches
+        ]
         for stretch, tokens in places:
             for token in tokens:
                 owners.setdefault(self.ids[token], set()).add(stretch.excerpt)

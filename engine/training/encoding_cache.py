@@ -26,13 +26,21 @@ class EncodingCache:
                 batches.append([])
             batches[-1].append(ids)
         for batch in tracked(batches, "Encoding"):
-            for ids, states in zip(batch, self._encoder(batch), strict=True):
-                draft = self._path(ids).with_suffix(".draft")
-                save_file({"states": states.bfloat16().clone()}, draft)
-                draft.replace(self._path(ids))
+            self._store(batch)
+
+    def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:
+        """Stands in for the encoder."""
+        self._store([ids for ids in sequences if not self._path(ids).exists()])
+        return [self[ids] for ids in sequences]
 
     def __getitem__(self, ids: Sequence[int]) -> Tensor:
         return load_file(self._path(ids))["states"]
+
+    def _store(self, batch: Sequence[Sequence[int]]) -> None:
+        for ids, states in zip(batch, self._encoder(batch) if batch else (), strict=True):
+            draft = self._path(ids).with_suffix(".draft")
+            save_file({"states": states.bfloat16().cpu().clone()}, draft)
+            draft.replace(self._path(ids))
 
     def _path(self, ids: Sequence[int]) -> Path:
         digest = blake2b(str(list(ids)).encode(), digest_size=12).hexdigest()

@@ -1,15 +1,19 @@
 """Reads labelled questions in the shapes of HotpotQA, SQuAD and bare supporting sentences."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from kb.errors import InputError
 from kb.passage import Passage
 from kb.readers.jsonl import read_objects
 from kb.text.sentences import split_sentences
+
+Record = Mapping[str, Any]
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -27,18 +31,34 @@ class Labelled:
     loose: bool = False  # `gold` holds single sentences, whose passages are unknown
 
 
-def read_labelled(paths: Iterable[Path]) -> Iterator[Labelled]:
+def read_labelled(paths: Iterable[Path], limit: int | None = None) -> Iterator[Labelled]:
+    """At most `limit` questions of each file."""
     for path in paths:
-        for place, record in read_objects(path):
-            try:
-                yield from _from_paragraph(record) if "qas" in record else [_from_question(record)]
-            except KeyError as error:
-                raise InputError(f"{place}: a labelled question needs {error}") from error
-            except (TypeError, ValueError, AttributeError) as error:
-                raise InputError(f"{place}: not a labelled question ({error})") from error
+        yield from islice(read_questions(path, _from_question, _from_paragraph), limit)
 
 
-def _from_question(record: Mapping[str, Any]) -> Labelled:
+def read_questions(
+    path: Path,
+    of_question: Callable[[Record], Item],
+    of_paragraph: Callable[[Record], Iterator[Item]],
+) -> Iterator[Item]:
+    """A line is one question, or a paragraph with several."""
+    for place, record in read_objects(path):
+        try:
+            yield from of_paragraph(record) if "qas" in record else [of_question(record)]
+        except KeyError as error:
+            raise InputError(f"{place}: a labelled question needs {error}") from error
+        except (TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"{place}: not a labelled question ({error})") from error
+
+
+def context_passages(context: Sequence[Any], gold_ids: Iterable[str]) -> dict[str, Passage]:
+    """Where titles repeat, an id is the title and a hash of the text."""
+    hashed = not {title for title, _ in context}.issuperset(gold_ids)
+    return {p.id: p for p in (_passage(title, text, hashed) for title, text in context)}
+
+
+def _from_question(record: Record) -> Labelled:
     question = record["question"].strip()
     answers = [a.strip() for a in (record["answer"] or "", *record.get("answer_aliases", ()))]
     item = Labelled(str(record.get("_id", record.get("id", question))), question, [])
@@ -52,9 +72,7 @@ def _from_question(record: Mapping[str, Any]) -> Labelled:
     if isinstance(context, str):
         item.gold = [_passage("", split_sentences(context))]
         return item
-    # Where titles repeat, an id is the title and a hash of the text.
-    hashed = not {title for title, _ in context}.issuperset(item.gold_ids)
-    passages = {p.id: p for p in (_passage(title, text, hashed) for title, text in context)}
+    passages = context_passages(context, item.gold_ids)
     item.gold = [passages[name] for name in item.gold_ids if name in passages]
     item.gold = item.gold if item.gold_ids else list(passages.values())
     item.distractors = [passage for passage in passages.values() if passage not in item.gold]
@@ -65,7 +83,7 @@ def _from_question(record: Mapping[str, Any]) -> Labelled:
     return item
 
 
-def _from_paragraph(record: Mapping[str, Any]) -> Iterator[Labelled]:
+def _from_paragraph(record: Record) -> Iterator[Labelled]:
     title = (record.get("title") or "").replace("_", " ")
     passage = _passage(title, split_sentences(record["context"]), hashed=True)
     for qa in record["qas"]:

@@ -77,7 +77,11 @@ def fit(
 
 
 def _save(
-    path: Path, parameters: dict[str, torch.nn.Parameter], optimiser: AdamW, plan: Schedule, step: int
+    path: Path,
+    parameters: dict[str, torch.nn.Parameter],
+    optimiser: AdamW,
+    plan: Schedule,
+    step: int,
 ) -> None:
     tensors = {f"value/{name}": p.detach() for name, p in parameters.items()}
     for name, parameter in parameters.items():
@@ -94,7 +98,9 @@ def _resume(
     with safe_open(path, "pt") as file:
         stated = file.metadata()
     if json.loads(stated["schedule"]) != asdict(plan):
-        raise InputError(f"{path} is from a run with other data or options; delete it to start anew")
+        raise InputError(
+            f"{path} is from a run with other data or options; delete it to start anew"
+        )
     for key, tensor in load_file(path).items():
         part, _, name = key.partition("/")
         if part == "value":

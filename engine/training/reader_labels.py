@@ -43,14 +43,18 @@ class Example:
 
 def label(case: Case, layout: Layout, word_vectors: WordVectors) -> Example:
     item, kind = case.item, kind_of(case.item)
-    shown = [(layout.excerpts[s.excerpt].passage, s) for s in layout.stretches(Role.BODY, Role.CLUE)]
+    shown = [
+        (layout.excerpts[s.excerpt].passage, s) for s in layout.stretches(Role.BODY, Role.CLUE)
+    ]
     gold = {passage.key: passage for passage in item.gold}
     body = [s.line for passage, s in shown if s.role == Role.BODY and passage.key in gold]
     answers = [m for text in item.answers for m in occurrences(text, body)] * (kind == Kind.SPAN)
     hops = [m for p in gold.values() for m, _ in hop_mentions(item, p)] if not item.loose else []
     support = [_supports(item, passage, s.line, answers, hops) for passage, s in shown]
     lines = [layout.line_tokens(s.line) for _, s in shown]
-    example = Example(layout.ids, layout.marks().to(torch.uint8), kind, case.complete, lines, support)
+    example = Example(
+        layout.ids, layout.marks().to(torch.uint8), kind, case.complete, lines, support
+    )
     if kind == Kind.SPAN and (answers or not case.complete):
         cited = [s.line for (_, s), value in zip(shown, support, strict=True) if value == 1]
         answers = [m for m in answers if m.line in cited] or answers
@@ -109,7 +113,9 @@ def _is_listed(value: Value, item: Labelled) -> bool:
     if value.quantity is None:
         key = name_key(value.mention.text)
         bridges = {name_key(passage.title) for passage in item.gold}
-        names = [name_key(text) for text in item.values[-max(len(item.values) - len(item.gold) + 2, 2) :]]
+        names = [
+            name_key(text) for text in item.values[-max(len(item.values) - len(item.gold) + 2, 2) :]
+        ]
         return not listed and any(key.startswith(name[:5]) for name in names if name not in bridges)
     if value.is_duration != (len(dates) == 4):  # two beginnings and two ends
         return False

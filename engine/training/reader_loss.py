@@ -57,7 +57,9 @@ def _answer_loss(pointers: Tensor, examples: Sequence[Example]) -> Tensor:
     rows = [(n, example.answers) for n, example in enumerate(examples) if example.answers]
     if not rows:
         return pointers.new_zeros(())
-    places = pad_sequence([torch.tensor([(n, s[0], s[-1]) for s in spans]) for n, spans in rows], True, -1)
+    places = pad_sequence(
+        [torch.tensor([(n, s[0], s[-1]) for s in spans]) for n, spans in rows], True, -1
+    )
     row, start, end = places.to(pointers.device).unbind(-1)
     both = pointers[row, Pointer.ANSWER, start] + pointers[row, Pointer.ANSWER_END, end]
     return -both.masked_fill(row < 0, NEVER).logsumexp(-1).sum()
@@ -70,7 +72,11 @@ def _hop_loss(pointers: Tensor, body: Tensor, examples: Sequence[Example]) -> Te
     for number, example in enumerate(examples):
         for hop in example.hops or ():
             wanted[number, hop.start] = 1
-            ends.append(pointers[number, Pointer.HOP_END, hop.start :][: len(hop) + 12].log_softmax(0)[len(hop) - 1])
+            ends.append(
+                pointers[number, Pointer.HOP_END, hop.start :][: len(hop) + 12].log_softmax(0)[
+                    len(hop) - 1
+                ]
+            )
     known = body & torch.tensor([e.hops is not None for e in examples], device=body.device)[:, None]
     starts = binary_cross_entropy_with_logits(margins[known], wanted[known], reduction="sum")
     return starts - sum(ends)
@@ -80,7 +86,9 @@ def _comparison_terms(
     network: Reader, heads: Heads, asked: Tensor, example: Example
 ) -> Iterator[Tensor]:
     options = example.options or []
-    for pointer, option in zip((Pointer.FIRST_OPTION, Pointer.SECOND_OPTION), options, strict=False):
+    for pointer, option in zip(
+        (Pointer.FIRST_OPTION, Pointer.SECOND_OPTION), options, strict=False
+    ):
         yield -(asked[pointer, option[0]] + asked[pointer + 1, option[-1]]) / 2
     if example.chosen:
         yield -asked[Pointer.CHOSEN, example.chosen].logsumexp(0) / 2

@@ -31,7 +31,9 @@ def reading_cases(items: Sequence[Labelled]) -> Iterator[Case]:
         if item.loose:
             yield from _loose_cases(item, random)
         elif len(item.gold) == 1:
-            yield from _one_hop_cases(item, item.distractors or siblings[item.gold[0].title], random)
+            yield from _one_hop_cases(
+                item, item.distractors or siblings[item.gold[0].title], random
+            )
         else:
             yield from _chain_cases(item, random)
 
@@ -90,6 +92,8 @@ def _hardest(item: Labelled, passages: list[Passage], random: Random) -> list[Pa
     """A few of the passages most like the question, without any that could pass for gold."""
     wanted = set(terms(item.question))
     closed = item.answers[:1] in (["yes"], ["no"])
-    usable = [p for p in dict.fromkeys(passages) if p.lines and (closed or not holds_answer(item, p))]
+    usable = [
+        p for p in dict.fromkeys(passages) if p.lines and (closed or not holds_answer(item, p))
+    ]
     best = sorted(usable, key=lambda passage: len(wanted & passage.terms), reverse=True)[:4]
     return random.sample(best, len(best))

@@ -49,7 +49,9 @@ class _Walk:
 def train_retriever(run: Run) -> None:
     items = [item for item in run.items if not item.loose and 0 < len(item.gold) <= MAX_PASSAGES]
     if not items:
-        raise InputError("the retriever needs questions with a `context` and one to four gold passages")
+        raise InputError(
+            "the retriever needs questions with a `context` and one to four gold passages"
+        )
     network = run.models.trainable_retriever(run.from_scratch)
     walks = _walks(items, Random(run.seed))
     steps = [step for walk in walks for step in walk.steps if step.candidates]

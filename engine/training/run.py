@@ -1,5 +1,6 @@
 """What every training run is given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
@@ -18,6 +19,7 @@ class Run:
     epochs: int | None = None
     steps: int | None = None
     seed: int = 0
+    calibration: Sequence[Labelled] = ()
 
     def schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
         """Trained weights move at a fifth of the rate, so that a little data refines them."""

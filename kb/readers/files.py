@@ -28,7 +28,7 @@ _READERS: dict[str, Callable[[Path], Iterator[Passage]]] = {
 
 
 def read_file(path: Path, *, any_as_text: bool = False) -> Iterator[Passage]:
-    require_unicode(str(path), f"the file name {ascii(str(path))}")
+    require_unicode(str(path), f"the file name {str(path)!a}")
     for ending, reader in _READERS.items():
         if path.name.lower().endswith(ending):
             return reader(path)

@@ -1,0 +1,89 @@
+"""What a question gets back."""
+
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data
+
+
+@dataclass(frozen=True)
+class Value:
+    value: str
+    label: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """One sentence, verbatim. `span` is the place of the answer or the hop in it."""
+
+    passage: str
+    sentence: int
+    text: str
+    span: tuple[int, int] | None
+    title: str
+    document: str
+    heading: str | None
+    page: int | None
+    row: int | None
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One side of a comparison. `value` is None where no value could be parsed."""
+
+    option: str
+    value: str | None
+
+
+@dataclass(frozen=True)
+class Alternative:
+    answer: str
+    confidence: float
+    source: str
+
+
+@dataclass(kw_only=True)
+class Answer:
+    """`text` is None for "I don't know"; `confidence` is then that of the best guess."""
+
+    question: str
+    id: str | int | None = None
+    text: str | None = None
+    confidence: float = 0.0
+    source: str | None = None
+    values: list[Value] = field(default_factory=list)
+    truncated: bool = False
+    evidence: list[Evidence] = field(default_factory=list)
+    compared: list[Compared] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list)
+    passages: list[str] = field(default_factory=list)
+    sparql: str | None = None
+    seconds: float = 0.0
+    graphs: dict[str, "Data"] = field(default_factory=dict, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return "I don't know" if self.text is None else self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as `hopgraph ask --json` prints it."""
+        return {
+            "id": self.id,
+            "question": self.question,
+            "answer": self.text,
+            "confidence": self.confidence,
+            "source": self.source,
+            "values": _plain(self.values),
+            "truncated": self.truncated,
+            "evidence": _plain(self.evidence),
+            "compared": _plain(self.compared),
+            "alternatives": _plain(self.alternatives),
+            "passages": list(self.passages),
+            "sparql": self.sparql,
+            "seconds": self.seconds,
+        }
+
+
+def _plain(records: list[Any]) -> list[dict[str, Any]]:
+    fields = (asdict(record).items() for record in records)
+    return [{k: list(v) if isinstance(v, tuple) else v for k, v in pairs} for pairs in fields]

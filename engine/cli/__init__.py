@@ -1,0 +1,45 @@
+"""The `hopgraph` command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from engine.cli import asking, indexing, learning
+from engine.cli.terminal import printable
+from kb.errors import HopgraphError
+
+app = typer.Typer(
+    help="Answers multi-hop questions from your documents, and shows the graph behind each answer.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(asking.ask)
+app.command()(asking.graph)
+app.command()(indexing.add)
+app.command()(indexing.remove)
+app.command()(indexing.info)
+app.command("eval")(learning.evaluate)
+app.command()(learning.train)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr)
+
+
+def main() -> None:
+    log = logging.getLogger("hopgraph")
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="hopgraph")
+    except HopgraphError as error:
+        sys.exit(f"hopgraph: {printable(str(error))}")
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"hopgraph: {printable(str(error))}")

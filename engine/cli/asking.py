@@ -1,0 +1,129 @@
+"""`ask` and `graph`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Exit, Option
+
+from engine.answers import Answer
+from engine.api import Engine
+from engine.cli import options
+from engine.cli.terminal import printable, show_answer, show_graph
+from kb.errors import InputError
+from kb.readers.jsonl import numbered_lines, parse_object
+
+
+class GraphName(StrEnum):
+    COGNITIVE = "cognitive"
+    LINKS = "links"
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def ask(
+    question: Annotated[str | None, Argument(help="Leave it out for a prompt.")] = None,
+    index: options.Index = None,
+    context: options.ContextFile = None,
+    batch: Annotated[
+        Path | None, Option(metavar="FILE", help='JSON Lines of {"id", "question", "context"?}.')
+    ] = None,
+    as_json: options.AsJson = False,
+    min_confidence: options.MinConfidence = None,
+    weights: options.Weights = None,
+    device: options.Device = "cpu",
+) -> None:
+    """Answer a question, and show the evidence."""
+    if batch and question is not None:
+        raise BadParameter("give a question or --batch, not both")
+    with Engine(
+        index, context=context, min_confidence=min_confidence, weights=weights, device=device
+    ) as qa:
+        if batch:
+            _answer_batch(qa, batch, as_json)
+        elif question is None:
+            _prompt(qa, as_json)
+        else:
+            _show(qa.answer(question), as_json)
+
+
+def graph(
+    name: Annotated[GraphName, Argument(help="Which graph.")],
+    question: str,
+    form: Annotated[Format, Option("--format")] = Format.TEXT,
+    index: options.Index = None,
+    context: options.ContextFile = None,
+    min_confidence: options.MinConfidence = None,
+    weights: options.Weights = None,
+    device: options.Device = "cpu",
+) -> None:
+    """Print a graph that was used to answer a question."""
+    with Engine(
+        index, context=context, min_confidence=min_confidence, weights=weights, device=device
+    ) as qa:
+        data = qa.answer(question).graphs[name]
+    from graphs.export import to_records
+
+    if form == Format.JSON:
+        print(json.dumps(to_records(data)))
+    else:
+        show_graph(to_records(data))
+
+
+def _show(answer: Answer, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(answer.to_dict()), flush=True)
+    else:
+        show_answer(answer)
+
+
+def _answer_batch(qa: Engine, path: Path, as_json: bool) -> None:
+    failed = False
+    for number, raw in numbered_lines(path):
+        line: dict[str, Any] = {}
+        try:
+            line = parse_object(raw)
+            result = qa._answer_line(line).to_dict()
+        except InputError as error:
+            result = {"id": line.get("id"), "error": f"{path}, line {number}: {error}"}
+            print(f"hopgraph: {printable(result['error'])}", file=sys.stderr)
+            failed = True
+        print(json.dumps(result) if as_json else _one_line(result, number), flush=True)
+    if failed:
+        raise Exit(1)
+
+
+def _one_line(result: dict[str, Any], number: int) -> str:
+    name = number if result["id"] is None else result["id"]
+    if "error" in result:
+        fields = [name, f"error: {result['error']}"]
+    else:
+        fields = [name, result["answer"] or "I don't know", f"{result['confidence']:.2f}"]
+    return "\t".join(printable(str(field)) for field in fields)
+
+
+def _prompt(qa: Engine, as_json: bool) -> None:
+    for question in _typed_questions():
+        try:
+            _show(qa.answer(question), as_json)
+        except InputError as error:
+            print(f"hopgraph: {printable(str(error))}", file=sys.stderr)
+
+
+def _typed_questions() -> Iterator[str]:
+    if interactive := sys.stdin.isatty():
+        print("Ask a question. Ctrl-D or `quit` ends.", file=sys.stderr)
+    while True:
+        if interactive:
+            print("\n? ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line or line.strip() in ("quit", "exit"):
+            return
+        if line.strip():
+            yield line.strip()

@@ -1,0 +1,49 @@
+"""`add`, `remove` and `info`. None of them imports torch."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from engine.api import Engine
+from engine.cli.options import AsJson, Index, IndexToChange
+from engine.cli.terminal import printable
+from kb.index.sync import Changes
+
+
+def add(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.")],
+    index: IndexToChange,
+) -> None:
+    """Add documents to an index. Run it again to sync with the disk."""
+    with Engine(index) as qa:
+        _report(qa, qa.add(paths))
+
+
+def remove(
+    targets: Annotated[list[str], Argument(metavar="PATH_OR_ID...")], index: IndexToChange
+) -> None:
+    """Remove files, folders or document ids from an index."""
+    with Engine(index) as qa:
+        _report(qa, qa.remove(*targets))
+
+
+def info(index: Index = None, as_json: AsJson = False) -> None:
+    """Count what an index holds."""
+    with Engine(index) as qa:
+        counts = qa.info()
+    print(json.dumps(counts) if as_json else "\n".join(f"{k}: {n:,}" for k, n in counts.items()))
+
+
+def _report(qa: Engine, changes: Changes) -> None:
+    for reason in changes.skipped:
+        print(f"hopgraph: skipped {printable(reason)}", file=sys.stderr)
+    done = [f"{len(names):,} {what}" for what, names in asdict(changes).items() if names]
+    counts = qa.info()
+    held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages"))
+    print(f"{', '.join(done) or 'Nothing to do'}. Now in the index, {held}.")
+    if changes.skipped:
+        raise Exit(1)

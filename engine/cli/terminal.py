@@ -1,0 +1,84 @@
+"""Answers and graphs as text for a person. A document's text is never taken as markup."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from engine.answers import Answer, Evidence
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LONGEST_SENTENCE = 400
+
+
+def printable(text: str) -> str:
+    """On one line, and with nothing that a terminal would obey. Offsets stay as they were."""
+    return _CONTROLS.sub(" ", text)
+
+
+def show_answer(answer: Answer) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)
+    rating = f"  (confidence {answer.confidence:.2f})" if answer.text else ""
+    console.print(Text.assemble((printable(str(answer)), "bold green"), (rating, "dim")))
+    for side in answer.compared:
+        if side.value:
+            console.print(Text(printable(f"  {side.option}: {side.value}")))
+    if answer.evidence:
+        console.print(Text("" if answer.text else "\nThe chain got this far:"))
+    for number, item in enumerate(answer.evidence, 1):
+        console.print(Text.assemble(f"{number}. ", (printable(_citation(item)), "bold")))
+        console.print(Text.assemble("   ", _marked(item, answer, console.is_terminal)))
+    if answer.text is None and answer.alternatives:
+        guess = answer.alternatives[0]
+        said = f"\nBest guess: {printable(guess.answer)} (confidence {guess.confidence:.2f})"
+        console.print(Text(said, "dim"))
+
+
+def show_graph(records: dict[str, list[dict[str, Any]]]) -> None:
+    nodes = records["nodes"]
+    if paths := records.get("paths"):
+        print("Paths")
+        for path in paths:
+            steps = " -> ".join(nodes[node]["label"] for node in path["nodes"])
+            print(printable(f"  {path['score']:.3f}  {steps}"))
+        print()
+    for node in nodes:
+        score = f"  {node['score']:.3f}" if "score" in node else ""
+        print(printable(f"[{node['id']}] {node['kind']}: {node['label']}{score}"))
+        for edge in (edge for edge in records["edges"] if edge["source"] == node["id"]):
+            why = f'{edge["via"]} "{edge["name"]}"' if edge["name"] else edge["via"]
+            print(printable(f"    -> [{edge['target']}] {nodes[edge['target']]['label']} ({why})"))
+            if edge["clue"] and not paths:
+                print(printable(f"       {edge['clue']}"))
+
+
+def _citation(item: Evidence) -> str:
+    is_file = item.passage != item.document
+    parts = [
+        item.document if is_file or not item.title else item.title,
+        item.heading,
+        item.page and f"page {item.page}",
+        item.row and f"row {item.row}",
+    ]
+    return ", ".join(dict.fromkeys(part for part in parts if part))
+
+
+def _marked(item: Evidence, answer: Answer, in_colour: bool) -> "Text":
+    """The sentence with its hop or answer highlighted; without colour, in brackets."""
+    from rich.text import Text
+
+    text = printable(item.text)
+    start, end = item.span or (0, 0)
+    before, marked, after = text[:start].lstrip(), text[start:end], text[end:].rstrip()
+    if len(before) > _LONGEST_SENTENCE:
+        before = f"…{before[-_LONGEST_SENTENCE:]}"
+    if len(after) > _LONGEST_SENTENCE:
+        after = f"{after[:_LONGEST_SENTENCE]}…"
+    if not marked:
+        return Text(after.lstrip())
+    style = "bold green" if item.text[start:end] == answer.text else "bold cyan"
+    return Text.assemble(before, (marked if in_colour else f"[{marked}]", style), after)

@@ -1,0 +1,21 @@
+"""The passages that are used when no source is given."""
+
+import atexit
+import shutil
+from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
+
+from kb.index.local import LocalIndex
+
+PASSAGES = Path(__file__).with_name("passages.jsonl")
+
+
+@cache
+def demo_index() -> LocalIndex:
+    """An ordinary index. Building it takes milliseconds, so it lasts only as long as the process."""
+    folder = mkdtemp(prefix="hopgraph-demo-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    index = LocalIndex(Path(folder))
+    index.add([PASSAGES])
+    return index

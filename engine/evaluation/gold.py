@@ -1,0 +1,51 @@
+"""Reads the questions of a gold file, with what they should get."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from engine.training.labelled import Record, context_passages, read_questions
+from kb.errors import InputError
+
+
+@dataclass
+class Gold:
+    line: dict[str, Any]  # as `ask --batch` takes it
+    answers: list[str]  # "" where the right answer is "I don't know"
+    passages: list[str] = field(default_factory=list)
+    support: set[tuple[str, int]] | None = None
+    category: str | None = None
+
+
+def read_gold(path: Path, limit: int | None = None, *, own_context: bool = False) -> list[Gold]:
+    every = read_questions(path, lambda record: _of_question(record, own_context), _of_paragraph)
+    golds = list(islice(every, limit))
+    if not golds:
+        raise InputError(f"{path}: no questions in it")
+    return golds
+
+
+def _of_paragraph(record: Record) -> Iterator[Gold]:
+    for qa in record["qas"]:
+        line = {"id": qa["id"], "question": qa["question"], "context": record["context"]}
+        yield Gold(line, [answer["text"].strip() for answer in qa["answers"]] or [""])
+
+
+def _of_question(record: Record, own_context: bool) -> Gold:
+    line = {"id": record.get("_id", record.get("id")), "question": record["question"]}
+    answers = [
+        (text or "").strip() for text in (record["answer"], *record.get("answer_aliases", ()))
+    ]
+    gold = Gold(line, answers, list(record.get("gold_passages", ())), None, record.get("type"))
+    if record.get("granularity") == "sentence":
+        gold.support = {(title, number) for title, number in record["supporting_facts"]}
+    if own_context and isinstance(record["context"], str):
+        line["context"] = record["context"]
+    elif own_context:
+        passages = context_passages(record["context"], gold.passages).values()
+        line["context"] = [
+            {"id": p.id, "title": p.title, "sentences": p.sentences} for p in passages
+        ]
+    return gold

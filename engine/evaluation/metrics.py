@@ -1,0 +1,55 @@
+"""HotpotQA's measures, with recall of passages and calibration error."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean, median
+from typing import Any
+
+from engine.evaluation.gold import Gold
+from kb.text.overlap import answer_words, f1, precision_recall
+
+Result = Mapping[str, Any]  # an answer's `to_dict()`
+_BINS = 10
+
+
+def measures(gold: Gold, result: Result) -> dict[str, float]:
+    """Each is between 0 and 1. A measure that the labels cannot support is left out."""
+    said, accepted = answer_words(result["answer"] or ""), list(map(answer_words, gold.answers))
+    overlap = max((precision_recall(said, words) for words in accepted), key=lambda pr: f1(*pr))
+    found = {
+        "answered": float(result["answer"] is not None),
+        "em": float(said in accepted),
+        "f1": f1(*overlap),
+    }
+    if gold.category:
+        found[f"f1[{gold.category}]"] = found["f1"]
+    for depth in (2, 5) if gold.passages else ():
+        top = result["passages"][:depth]
+        found[f"recall@{depth}"] = fmean(name in top for name in set(gold.passages))
+    if gold.support is not None:
+        cited = {(item["passage"], item["sentence"]) for item in result["evidence"]}
+        precision, recall = precision_recall(list(cited), list(gold.support))
+        found["support_f1"] = f1(precision, recall)
+        found["joint_f1"] = f1(precision * overlap[0], recall * overlap[1])
+    return found
+
+
+def report(golds: Sequence[Gold], results: Sequence[Result]) -> dict[str, float]:
+    """Means, in percent."""
+    rows = [measures(gold, result) for gold, result in zip(golds, results, strict=True)]
+    summary: dict[str, float] = {"n": len(rows)}
+    for name in sorted({name for row in rows for name in row}):
+        summary[name] = round(100 * fmean(row[name] for row in rows if name in row), 1)
+    pairs = zip(results, rows, strict=True)
+    if given := [(r["confidence"], row["f1"] >= 0.5) for r, row in pairs if row["answered"]]:
+        summary["ece"] = round(100 * calibration_error(given), 1)
+    summary["median_seconds"] = round(median(result["seconds"] for result in results), 3)
+    return summary
+
+
+def calibration_error(answers: Sequence[tuple[float, bool]]) -> float:
+    """The mean gap between confidence and accuracy, over ten bins of equal width."""
+    bins = defaultdict(list)
+    for confidence, right in answers:
+        bins[min(int(confidence * _BINS), _BINS - 1)].append(confidence - right)
+    return sum(abs(sum(gaps)) for gaps in bins.values()) / len(answers)

@@ -1,0 +1,13 @@
+"""The parts of the pipeline that `eval --without` can switch off."""
+
+from enum import StrEnum
+
+
+class Part(StrEnum):
+    LINKS = "links"
+    STATE = "state"
+    BEAM = "beam"
+    HOPS = "hops"
+    CLUES = "clues"
+    EXACT = "exact"
+    SYSTEM2 = "system2"

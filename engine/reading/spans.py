@@ -1,0 +1,144 @@
+"""Turns the reader's pointers into stretches of text."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from engine.reading.layout import Layout
+from engine.reading.reading import Hop
+from kb.passage import Line, Mention
+from kb.text.names import Span, locate_title
+from kb.text.overlap import answer_f1, answer_words
+from nn.reader import NEVER, Pointer, hop_margins
+from nn.tokens import Role
+
+_LONGEST, _LONGEST_HOP = 40, 16  # tokens
+_CONSIDERED, _ANSWERS, _HOPS = 24, 3, 3
+_NEGLIGIBLE = 0.04
+
+
+class Found(NamedTuple):
+    mention: Mention
+    probability: float
+
+
+class Spans:
+    """A span lies inside one line, and begins and ends with a whole word."""
+
+    def __init__(self, layout: Layout, pointers: Tensor) -> None:
+        self._layout, self._pointers = layout, pointers
+        self._may_start, self._may_end = layout.word_edges()
+        self._lines: dict[int, Line] = {}
+        self._line_numbers = torch.full([len(layout.ids)], -1)
+        self._roles = torch.full([len(layout.ids)], Role.FRAME)
+        for number, stretch in enumerate(layout.stretches(Role.QUESTION, Role.BODY)):
+            tokens = layout.line_tokens(stretch.line)
+            self._lines[number] = stretch.line
+            self._line_numbers[tokens], self._roles[tokens] = number, stretch.role
+
+    def answers(self) -> tuple[list[Found], float]:
+        """The best distinct answers, and the probability that there is none.
+
+        Spellings of one answer pool their probability, and the one with the best expected F1
+        stands for them.
+        """
+        scores, nothing = self._scores(Pointer.ANSWER, Role.BODY)
+        best = scores.flatten().softmax(0).topk(min(_CONSIDERED, int((scores > NEVER).sum())))
+        places = (divmod(place, len(scores)) for place in best.indices.tolist())
+        left = [
+            Found(self._mention(*at), p) for at, p in zip(places, best.values.tolist(), strict=True)
+        ]
+        left = [found for found in left if any(map(str.isalnum, found.mention.text))]
+        answers: list[Found] = []
+        while left and len(answers) < _ANSWERS:
+            fits = [[_fit(one.mention, other.mention) for other in left] for one in left]
+            expected = torch.tensor(fits) @ torch.tensor([found.probability for found in left])
+            winner = int(expected.argmax())
+            alike = [fit >= 0.5 for fit in fits[winner]]
+            mass = sum(found.probability for found, same in zip(left, alike, strict=True) if same)
+            if mass >= _NEGLIGIBLE or not answers:
+                answers.append(Found(_balanced(left[winner].mention), min(mass, 1.0)))
+            left = [found for found, same in zip(left, alike, strict=True) if not same]
+        return answers, float(torch.stack([nothing, scores.logsumexp((0, 1))]).softmax(0)[0])
+
+    def hops(self) -> list[Hop]:
+        """The names whose start beats that of [CLS], most likely first."""
+        margins = hop_margins(self._pointers).masked_fill(self._roles != Role.BODY, NEVER)
+        valid, hops = self._valid(Role.BODY, _LONGEST_HOP), list[Hop]()
+        for start in margins.argsort(descending=True)[: int((margins > 0).sum())].tolist():
+            if valid[start].any():
+                end = int(
+                    self._pointers[Pointer.HOP_END].masked_fill(~valid[start], NEVER).argmax()
+                )
+                name = self._mention(start, end)
+                if name.text and not any(name.meets(hop.name) for hop in hops):
+                    hops.append(Hop(name, float(margins[start].sigmoid())))
+        return hops[:_HOPS]
+
+    def options(self, *, required: bool) -> list[Mention]:
+        """The two things that the question compares, in its order, or none."""
+        first, no_first = self._scores(Pointer.FIRST_OPTION, Role.QUESTION)
+        second, no_second = self._scores(Pointer.SECOND_OPTION, Role.QUESTION)
+        (by_end, starts), (by_start, ends) = first.max(0), second.max(1)
+        both = by_end[:, None] + by_start[None, :]
+        both = both.masked_fill(torch.ones_like(both, dtype=torch.bool).tril(), NEVER)
+        if both.max() <= (NEVER if required else no_first + no_second):
+            return []
+        end, start = divmod(int(both.argmax()), len(both))
+        one, other = self._mention(int(starts[end]), end), self._mention(start, int(ends[start]))
+        one = self._whole_title(one, other)
+        found = [one, self._whole_title(other, one)]
+        return [_balanced(option) for option in found] if all(o.text for o in found) else []
+
+    def _whole_title(self, option: Mention, rival: Mention) -> Mention:
+        """An option that is part of a shown passage's title grows to that title."""
+        titles = (part.passage.title for part in self._layout.excerpts)
+        for span in filter(None, (locate_title(title, option.line.text) for title in titles)):
+            if span.meets(option.span) and not span.meets(rival.span):
+                start, end = min(span.start, option.span.start), max(span.end, option.span.end)
+                option = Mention(option.line, Span(start, end))
+        return option
+
+    def _scores(self, pointer: Pointer, role: Role) -> tuple[Tensor, Tensor]:
+        """[start, end] logits, and the logit of [CLS]."""
+        scores = self._pointers[pointer, :, None] + self._pointers[pointer + 1, None, :]
+        return scores.masked_fill(~self._valid(role, _LONGEST), NEVER), scores[0, 0]
+
+    def _valid(self, role: Role, longest: int) -> Tensor:
+        same_line = self._line_numbers[:, None] == self._line_numbers[None, :]
+        edges = (self._may_start & (self._roles == role))[:, None] & self._may_end[None, :]
+        return (same_line & edges).triu().tril(longest - 1)
+
+    def _mention(self, first: int, last: int) -> Mention:
+        return self._layout.mention(self._lines[int(self._line_numbers[first])], first, last)
+
+
+def _fit(one: Mention, other: Mention) -> float:
+    return 1.0 if one == other else answer_f1(answer_words(one.text), answer_words(other.text))
+
+
+def _balanced(mention: Mention) -> Mention:
+    """Drops marks that a token dragged in, and closes a bracket that the span opened."""
+    text, (start, end) = mention.line.text, mention.span
+    while end - start > 1 and (text[end - 1] in ",;:( " or _unopened(text[start:end])):
+        end -= 1
+    while end - start > 1 and (text[start] in ",;: " or _unclosed(text[start:end])):
+        start += 1
+    opened = text.count("(", start, end) > text.count(")", start, end)
+    return Mention(mention.line, Span(start, end + (opened and text[end : end + 1] == ")")))
+
+
+def _unopened(text: str) -> bool:
+    last = text[-1]
+    ends_sentence = last == "." and not text[-2].isalpha()
+    return (
+        ends_sentence
+        or (last == ")" and "(" not in text)
+        or (last == '"' and text.count('"') % 2 == 1)
+    )
+
+
+def _unclosed(text: str) -> bool:
+    first = text[0]
+    return (first == "(" and ")" not in text) or (first == '"' and text.count('"') % 2 == 1)

@@ -1,0 +1,103 @@
+"""System 1: reads a question with some excerpts, and says what it found and where to go next."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+from engine.models.text_models import TextModels
+from engine.reading.contrast import contrast, on_device
+from engine.reading.excerpts import Excerpt
+from engine.reading.layout import Layout
+from engine.reading.reading import Candidate, Reading, Side
+from engine.reading.spans import Spans
+from kb.passage import Mention
+from nn.comparer import Mode
+from nn.reader import Heads, mean_of
+from nn.tokens import Kind, Role
+
+Encode = Callable[[Sequence[Sequence[int]]], list[Tensor]]
+_POSSIBLE_KIND = 0.1
+_SUREST = 0.999  # so that a certain kind still leaves the other answer a finite logit
+
+
+class System1:
+    def __init__(
+        self, models: TextModels, encode: Encode | None = None, *, exact: bool = True
+    ) -> None:
+        self._models, self._encode, self._exact = models, encode, exact
+
+    def read(self, question: str, excerpts: list[Excerpt]) -> Reading:
+        layout = Layout(self._models.reader_tokenizer, question, excerpts)
+        heads = self._heads(layout)
+        spans, kinds = Spans(layout, heads.pointers.cpu()), heads.kind.softmax(0).tolist()
+        reading = Reading(excerpts, float(heads.complete.sigmoid()), hops=spans.hops())
+        self._add_support(reading, layout, heads)
+        for kind in (Kind.YES_NO, Kind.CHOICE):
+            if kinds[kind] >= _POSSIBLE_KIND:
+                options = spans.options(required=kind == Kind.CHOICE)
+                reading.candidates += self._verdicts(layout, heads, options, kind, kinds[kind])
+        if kinds[Kind.SPAN] >= _POSSIBLE_KIND or not reading.candidates:
+            answers, nothing = spans.answers()
+            reading.no_span = nothing * kinds[Kind.SPAN]
+            for place, probability in answers:
+                vector = heads.tokens[layout.tokens(place)].mean(0).cpu()
+                probability *= kinds[Kind.SPAN]
+                reading.candidates.append(
+                    Candidate(place.text, Kind.SPAN, probability, vector, place)
+                )
+        reading.candidates.sort(key=lambda candidate: candidate.probability, reverse=True)
+        return reading
+
+    def _heads(self, layout: Layout) -> Heads:
+        device = self._models.device
+        [states] = (self._encode or self._models.encoder)([layout.ids])
+        marks = layout.marks().to(device)[None]
+        present = torch.ones_like(marks[..., 0], dtype=torch.bool)
+        heads: Heads = self._models.reader(states.to(device).float()[None], marks, present)
+        return heads.row(0)
+
+    def _add_support(self, reading: Reading, layout: Layout, heads: Heads) -> None:
+        lines = [stretch.line for stretch in layout.stretches(Role.CLUE, Role.BODY)]
+        masks = layout.masks([layout.line_tokens(line) for line in lines]).to(heads.tokens.device)
+        support = self._models.reader.support(heads, masks).sigmoid().tolist()
+        reading.support = dict(zip(lines, support, strict=True))
+        for key in (part.passage.key for part in layout.excerpts):
+            own = masks[[n for n, line in enumerate(lines) if line.passage == key]].any(0)
+            reading.vectors[key] = mean_of(heads.tokens, own[None])[0].cpu()
+
+    def _verdicts(
+        self, layout: Layout, heads: Heads, options: list[Mention], kind: Kind, weight: float
+    ) -> Iterator[Candidate]:
+        """Both possible answers of a closed question."""
+        if options:
+            logit, sides = self._compare(layout, heads, options, kind == Kind.CHOICE)
+        elif kind == Kind.YES_NO:
+            logit, sides = heads.yes, ()
+        else:
+            return
+        texts = ["yes", "no"] if kind == Kind.YES_NO else [option.text for option in options]
+        for text, sign in zip(texts, (1, -1), strict=True):
+            probability = weight * _SUREST * float((sign * logit).sigmoid())
+            yield Candidate(text, kind, probability, heads.summary.cpu(), sides=sides)
+
+    def _compare(
+        self, layout: Layout, heads: Heads, options: list[Mention], is_choice: bool
+    ) -> tuple[Tensor, tuple[Side, ...]]:
+        """The logit of the first option or of yes, and the values that decide it."""
+        pair, (first, second) = contrast(layout, options, is_choice, self._models.encoder.words)
+        hunch = heads.lean(*map(layout.tokens, options)) if is_choice else heads.yes
+        weights, logits = self._models.reader.comparer(
+            heads.tokens, heads.summary, hunch, on_device(pair, hunch.device)
+        )
+        by_mode = weights.exp().split([len(first) * len(second)] * 2 + [1])
+        mode = Mode(int(torch.stack([part.sum() for part in by_mode]).argmax()))
+        if mode == Mode.LEARNED or not self._exact:
+            return logits[-1], tuple(Side(option.text, None) for option in options)
+        best = int(by_mode[mode].argmax())
+        verdict = logits[mode * len(by_mode[0]) + best]
+        # The best pair decides. The others only say how sure that is.
+        agreeing = weights.exp() @ (logits * verdict.sign()).sigmoid()
+        one, other = first[best // len(second)], second[best % len(second)]
+        sides = Side(options[0].text, one.mention), Side(options[1].text, other.mention)
+        return verdict.sign() * agreeing.clamp(0.51, _SUREST).logit(), sides

@@ -1,0 +1,97 @@
+"""Gives the search its eyes and legs: System 1 to read with, and the link graph to move along."""
+
+from collections.abc import Collection, Iterator
+
+from engine.parts import Part
+from engine.reading.excerpts import Excerpt, clued_excerpts, path_excerpts, reading_order
+from engine.reading.reading import Hop, Reading
+from engine.reading.system1 import System1
+from engine.reasoning.search import Lead, Visit
+from engine.retrieval.beam import Path, Scorer
+from graphs.cognitive import Reason
+from graphs.link_finder import Link, Via
+from graphs.links import QUESTION, LinkGraph
+from kb.passage import Passage
+from kb.text.names import likeness, plain_title
+from nn.path_retriever import MAX_PASSAGES
+from nn.tokens import Kind
+
+_WHOLE = 0.8  # a chain that is this surely complete is not extended
+_PER_HOP = 2
+_SAME_NAME = 0.75
+
+
+class TextExplorer:
+    def __init__(
+        self, links: LinkGraph, scorer: Scorer, system1: System1, without: Collection[Part]
+    ) -> None:
+        self._links, self._scorer, self._system1 = links, scorer, system1
+        self._question, self._without = links.question, without
+
+    def lead(self, path: Path) -> Lead:
+        chain = reading_order(self._question, [self._links.passage(node) for node in path.nodes])
+        return Lead(tuple(chain), path.score, path.end)
+
+    def read(self, lead: Lead) -> Reading:
+        if lead.clues:
+            clues = () if Part.CLUES in self._without else lead.clues
+            excerpts = clued_excerpts(self._question, clues, lead.chain[-1])
+        else:
+            excerpts = path_excerpts(self._question, lead.chain)
+        return self._system1.read(self._question, excerpts)
+
+    def follow(self, visit: Visit) -> Iterator[Lead]:
+        if visit.reading.complete < _WHOLE and Part.HOPS not in self._without:
+            for hop in visit.reading.hops:
+                yield from self._follow_hop(visit, hop)
+
+    def origin(self, visit: Visit, passage: Passage) -> tuple[Passage | None, Reason]:
+        node, chain = self._links.node(passage), visit.lead.chain
+        asked = self._links.successors(QUESTION).get(node, [])
+        if any(link.via == Via.TITLE and link.strength for link in asked):
+            return None, Reason("question")
+
+        def is_hop(link: Link) -> bool:
+            return any(link.clue and link.clue.meets(hop.name) for hop in visit.reading.hops)
+
+        def merit(link: Link) -> tuple[bool, bool, bool, float]:
+            cited = visit.reading.support.get(link.clue.line, 0) if link.clue else 0
+            return link.via in (Via.LINK, Via.TITLE), is_hop(link), bool(link.strength), cited
+
+        edges = [
+            (before, link)
+            for before in chain[: chain.index(passage)]
+            for link in self._links.successors(self._links.node(before)).get(node, [])
+            if link.clue or link.via != Via.SEARCH
+        ]
+        if not edges:
+            return None, Reason("question")
+        before, link = max(edges, key=lambda edge: merit(edge[1]))
+        return before, Reason("hop" if is_hop(link) else link.via.value, link.clue)
+
+    def _follow_hop(self, visit: Visit, hop: Hop) -> Iterator[Lead]:
+        chain, reading = visit.lead.chain, visit.reading
+        [holder] = (passage for passage in chain if passage.key == hop.name.line.passage)
+        is_span = not reading.candidates or reading.candidates[0].kind == Kind.SPAN
+        earlier = chain[: chain.index(holder) + 1] if is_span else chain
+        kept = [passage for passage in earlier if passage == holder or passage in visit.needed()]
+        others = (plain_title(passage.title) for passage in chain if passage != holder)
+        if len(kept) == MAX_PASSAGES or any(
+            likeness(hop.name.text, t) >= _SAME_NAME for t in others
+        ):
+            return
+        path = tuple(map(self._links.node, kept))
+        reached = self._links.follow(self._links.node(holder), hop.name)
+        step = self._scorer.step(path, [n for n in reached if self._links.passage(n) not in chain])
+        clues = tuple(_clue(passage, reading, hop) for passage in kept) if is_span else ()
+        # The retriever has already doubted these steps, so its odds count for less.
+        promise = visit.lead.promise * (1 - reading.complete) * hop.probability
+        for node in sorted(step.scored, key=step.scored.__getitem__, reverse=True)[:_PER_HOP]:
+            longer = [*kept, self._links.passage(node)]
+            ordered = longer if clues else reading_order(self._question, longer)
+            yield Lead(tuple(ordered), promise * step.scored[node] ** 0.5, 0.5, clues, is_hop=True)
+
+
+def _clue(passage: Passage, reading: Reading, hop: Hop) -> Excerpt:
+    named = [hop.name.line] if hop.name.line.passage == passage.key else []
+    return Excerpt(passage, tuple(sorted({*reading.cited(passage), *named})), is_clue=True)

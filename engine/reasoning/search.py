@@ -1,0 +1,97 @@
+"""The search that grows a cognitive graph. It knows nothing of models or storage."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from engine.reading.excerpts import Excerpt
+from engine.reading.reading import Candidate, Reading
+from graphs.cognitive import CognitiveGraph, Reason
+from kb.passage import Passage
+from nn.tokens import Kind
+
+MAX_NODES, MAX_READINGS = 15, 5
+_WORTH_READING = 0.2  # a lead's promise, as a share of the best result so far
+_HOPELESS = 0.02  # the same, as a share of the first lead's promise
+_NEEDED = 0.25
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A chain of passages that may hold the answer."""
+
+    chain: tuple[Passage, ...]
+    promise: float  # roughly, the probability that it is the right chain
+    end: float  # the retriever's probability that no passage is missing
+    clues: tuple[Excerpt, ...] = ()  # if given, they stand for all but the last passage
+    is_hop: bool = False  # System 1 found it, not the retriever
+
+
+@dataclass
+class Visit:
+    """A lead that has been read."""
+
+    lead: Lead
+    reading: Reading
+    answers: dict[int, Candidate] = field(default_factory=dict)  # by node
+    steps: dict[Passage, tuple[Passage | None, Reason]] = field(default_factory=dict)
+
+    @property
+    def merit(self) -> float:
+        return self.lead.promise * self.reading.complete
+
+    def needed(self) -> list[Passage]:
+        return [passage for passage in self.lead.chain if self.reading.need(passage) >= _NEEDED]
+
+
+class Explorer(Protocol):
+    def read(self, lead: Lead) -> Reading: ...
+
+    def follow(self, visit: Visit) -> Iterable[Lead]:
+        """Longer chains, by way of the names that the reading picked out."""
+
+    def origin(self, visit: Visit, passage: Passage) -> tuple[Passage | None, Reason]:
+        """The earlier passage that leads to this one (None for the question), and how."""
+
+
+def grow(graph: CognitiveGraph, leads: Iterable[Lead], explorer: Explorer) -> list[Visit]:
+    """Reads the most promising lead until none could beat what has been found."""
+    frontier, visits = list(leads), list[Visit]()
+    while frontier and len(visits) < MAX_READINGS:
+        lead = max(frontier, key=lambda lead: lead.promise)
+        frontier = [other for other in frontier if set(other.chain) != set(lead.chain)]
+        if visits and lead.promise < _bar(visits):
+            break
+        if len(graph) + sum(passage not in graph for passage in lead.chain) < MAX_NODES:
+            visits.append(_record(graph, Visit(lead, explorer.read(lead)), explorer))
+            seen = [set(visit.lead.chain) for visit in visits]
+            frontier += (new for new in explorer.follow(visits[-1]) if set(new.chain) not in seen)
+    return visits
+
+
+def _bar(visits: list[Visit]) -> float:
+    best = max(visit.merit for visit in visits)
+    return max(_WORTH_READING * best, _HOPELESS * visits[0].lead.promise)
+
+
+def _record(graph: CognitiveGraph, visit: Visit, explorer: Explorer) -> Visit:
+    for passage in visit.lead.chain:
+        before, reason = visit.steps[passage] = explorer.origin(visit, passage)
+        graph.connect(graph.passage_node(before), graph.passage_node(passage), reason)
+    for candidate in visit.reading.candidates:
+        if len(graph) < MAX_NODES:
+            node = graph.answer_node(candidate.text)
+            visit.answers.setdefault(node, candidate)
+            _connect_answer(graph, visit, candidate, node)
+    return visit
+
+
+def _connect_answer(graph: CognitiveGraph, visit: Visit, candidate: Candidate, node: int) -> None:
+    """A span comes from its passage, and a verdict from every passage that it rests on."""
+    places = [candidate.place, *(side.value for side in candidate.sides)]
+    clues = {place.line.passage: place for place in places if place}
+    holders = [passage for passage in visit.lead.chain if passage.key in clues]
+    if candidate.kind != Kind.SPAN:
+        holders = holders or visit.needed() or list(visit.lead.chain)
+    for passage in holders:
+        graph.connect(graph.passage_node(passage), node, Reason("answer", clues.get(passage.key)))

@@ -1,0 +1,64 @@
+"""The cognitive graph: the passages that were read, how each was reached, and their answers."""
+
+from typing import NamedTuple
+
+import torch
+from torch_geometric.data import Data
+
+from graphs.links import QUESTION
+from kb.passage import Mention, Passage
+from kb.text.overlap import answer_words
+
+
+class Reason(NamedTuple):
+    """Why an edge exists: `question`, `hop`, `answer`, or the link graph's reason."""
+
+    via: str
+    clue: Mention | None = None
+
+
+class CognitiveGraph:
+    """`data` has a `label`, `kind` and `passage` for each node, and a `link` for each edge."""
+
+    def __init__(self, question: str) -> None:
+        self.data = Data(
+            edge_index=torch.empty(2, 0, dtype=torch.long),
+            num_nodes=1,
+            label=[question],
+            kind=["question"],
+            passage=[None],
+            link=[],
+        )
+        self._nodes: dict[tuple[str, ...], int] = {}
+
+    def __len__(self) -> int:
+        return int(self.data.num_nodes)
+
+    def __contains__(self, passage: Passage) -> bool:
+        return ("passage", passage.key) in self._nodes
+
+    def passage_node(self, passage: Passage | None) -> int:
+        """The passage's node, which is added if it is new. No passage means the question."""
+        if passage is None:
+            return QUESTION
+        return self._node(("passage", passage.key), passage.caption or passage.id, passage)
+
+    def answer_node(self, text: str) -> int:
+        """Spellings of one answer share a node."""
+        return self._node(("answer", *answer_words(text)), text, None)
+
+    def connect(self, source: int, target: int, reason: Reason) -> None:
+        """The first reason for an edge is the one that is kept."""
+        edge = torch.tensor([[source], [target]])
+        if not (self.data.edge_index == edge).all(0).any():
+            self.data.edge_index = torch.cat([self.data.edge_index, edge], dim=1)
+            self.data.link.append(reason)
+
+    def _node(self, key: tuple[str, ...], label: str, passage: Passage | None) -> int:
+        if key not in self._nodes:
+            self._nodes[key] = len(self)
+            self.data.num_nodes += 1
+            self.data.label.append(label)
+            self.data.kind.append(key[0])
+            self.data.passage.append(passage)
+        return self._nodes[key]

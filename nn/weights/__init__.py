@@ -1,0 +1,1 @@
+"""The trained adapters and heads, one safetensors file for each network."""
