@@ -37,50 +37,113 @@ def _event(statements: str, did: str, later: str = "", earlier: str = "") -> Tra
     )
 
 
-_HEIGHT = Trait("is {} tall|rises to {}|has a height of {}", "is taller|is higher|is the tallest",
-                "is shorter|is lower", 40, 900, _METRES)  # fmt: skip
-_LENGTH = Trait("is {} long|runs for {}|has a length of {}", "is longer|runs farther|is the longest",
-                "is shorter|is the shortest", 8, 900, _KILOMETRES)  # fmt: skip
+_HEIGHT = Trait(
+    "is {} tall|rises to {}|has a height of {}",
+    "is taller|is higher|is the tallest",
+    "is shorter|is lower",
+    40,
+    900,
+    _METRES,
+)
+_LENGTH = Trait(
+    "is {} long|runs for {}|has a length of {}",
+    "is longer|runs farther|is the longest",
+    "is shorter|is the shortest",
+    8,
+    900,
+    _KILOMETRES,
+)
 _DEPTH = Trait("is {} deep|reaches a depth of {}", "is deeper", "is shallower", 8, 400, _METRES)
-_SIZE = Trait("covers {}|has an area of {}", "is larger|is bigger|covers more area",
-              "is smaller|covers less area", 9, 5000, _AREA)  # fmt: skip
-_WEIGHT = Trait("weighs {}|has a mass of {}", "is heavier|weighs more", "is lighter|weighs less",
-                3, 900, _KILOS)  # fmt: skip
-_PRICE = Trait("costs {}|is priced at {}|sells for {}", "is more expensive|costs more|is dearer",
-               "is cheaper|costs less|is less expensive|has the lower price", 9, 9000, _MONEY)  # fmt: skip
-_BUDGET = Trait("has a budget of {}|was given {}", "has the larger budget|has the higher budget",
-                "has the smaller budget|has the lower budget", 9000, 900000, _MONEY)  # fmt: skip
-_DURATION = Trait("lasts {}|takes {}", "lasts longer|takes longer|takes more time",
-                  "is shorter|is quicker|takes less time", 60, 900, _MINUTES)  # fmt: skip
-_SPEED = Trait("has a top speed of {}|reaches {}", "is faster|has the higher top speed", "is slower",
-               20, 400, (("{} km/h", 1), ("{} mph", 1.609)))  # fmt: skip
+_SIZE = Trait(
+    "covers {}|has an area of {}",
+    "is larger|is bigger|covers more area",
+    "is smaller|covers less area",
+    9,
+    5000,
+    _AREA,
+)
+_WEIGHT = Trait(
+    "weighs {}|has a mass of {}", "is heavier|weighs more", "is lighter|weighs less", 3, 900, _KILOS
+)
+_PRICE = Trait(
+    "costs {}|is priced at {}|sells for {}",
+    "is more expensive|costs more|is dearer",
+    "is cheaper|costs less|is less expensive|has the lower price",
+    9,
+    9000,
+    _MONEY,
+)
+_BUDGET = Trait(
+    "has a budget of {}|was given {}",
+    "has the larger budget|has the higher budget",
+    "has the smaller budget|has the lower budget",
+    9000,
+    900000,
+    _MONEY,
+)
+_DURATION = Trait(
+    "lasts {}|takes {}",
+    "lasts longer|takes longer|takes more time",
+    "is shorter|is quicker|takes less time",
+    60,
+    900,
+    _MINUTES,
+)
+_SPEED = Trait(
+    "has a top speed of {}|reaches {}",
+    "is faster|has the higher top speed",
+    "is slower",
+    20,
+    400,
+    (("{} km/h", 1), ("{} mph", 1.609)),
+)
 _AGE = Trait("is {} years old|is aged {}", "is older|is the elder", "is younger", 18, 90)
 _NEW, _OLD = "|is newer|is younger|is more recent", "|is older|is the oldest|has existed longer"
 _FOUNDED = _event("was founded {}|was established {}|was set up {}", "was founded", _NEW, _OLD)
 _OPENED = _event("opened {}|was completed {}|was built {}", "opened", _NEW, _OLD)
 _RELEASED = _event("was released {}|was launched {}|came out {}", "came out", _NEW, _OLD)
-_PEOPLE = _count("has a population of {}|is home to {} people", "inhabitants", 900, 900000,
-                 "|is more populous|has the larger population", "|has the smaller population")  # fmt: skip
+_PEOPLE = _count(
+    "has a population of {}|is home to {} people",
+    "inhabitants",
+    900,
+    900000,
+    "|is more populous|has the larger population",
+    "|has the smaller population",
+)
 _SUBJECTS = {
     "tower": [_HEIGHT, _OPENED, _count("has {} floors|has {} storeys", "floors", 5, 120)],
     "river": [_LENGTH, _DEPTH, _count("is crossed by {} bridges", "bridges", 2, 40)],
     "lake": [_SIZE, _DEPTH, _count("contains {} islands", "islands", 2, 60)],
     "town": [_PEOPLE, _SIZE, _FOUNDED],
-    "company": [_count("employs {} people|has a staff of {}", "employees", 9, 9000), _FOUNDED,
-                _count("runs {} stores|operates {} shops", "stores", 2, 500)],
+    "company": [
+        _count("employs {} people|has a staff of {}", "employees", 9, 9000),
+        _FOUNDED,
+        _count("runs {} stores|operates {} shops", "stores", 2, 500),
+    ],
     "machine": [_PRICE, _WEIGHT, _SPEED, _RELEASED],
     "course": [_PRICE, _DURATION, _event("starts {}|begins {}", "starts")],
-    "project": [_BUDGET, _event("started {}|began {}", "started"),
-                _event("ended {}|was finished {}", "ended")],
+    "project": [
+        _BUDGET,
+        _event("started {}|began {}", "started"),
+        _event("ended {}|was finished {}", "ended"),
+    ],
     "contract": [_PRICE, _event("was signed {}", "was signed"), _event("expires {}", "expires")],
-    "band": [_count("has {} members|consists of {} musicians", "members", 2, 12), _FOUNDED,
-             _count("has released {} albums|recorded {} studio albums", "albums", 2, 30)],
-    "genus": [_count("contains about {} species|comprises {} species", "species", 2, 900),
-              _event("was first described {}", "was described")],
+    "band": [
+        _count("has {} members|consists of {} musicians", "members", 2, 12),
+        _FOUNDED,
+        _count("has released {} albums|recorded {} studio albums", "albums", 2, 30),
+    ],
+    "genus": [
+        _count("contains about {} species|comprises {} species", "species", 2, 900),
+        _event("was first described {}", "was described"),
+    ],
     "school": [_count("enrols {} students|teaches {} pupils", "students", 90, 40000), _FOUNDED],
-    "person": [_AGE, _event("joined the firm {}|was hired {}", "joined the firm"),
-               _count("has won {} awards|received {} prizes", "awards", 2, 30)],
-}  # fmt: skip
+    "person": [
+        _AGE,
+        _event("joined the firm {}|was hired {}", "joined the firm"),
+        _count("has won {} awards|received {} prizes", "awards", 2, 30),
+    ],
+}
 _FRAMES = [
     "Which {noun} {predicate}, {a} or {b}?",
     "Which {predicate}: {a} or {b}?",

@@ -3,10 +3,13 @@
 import calendar
 from random import Random
 
-_ONSETS = ["b", "br", "c", "ch", "d", "dr", "f", "g", "gr", "h", "j", "k", "l", "m", "n", "p", "r", "s", "st", "t", "th", "v", "w", "z"]
+_ONSETS = ("b br c ch d dr f g gr h j k l m n p r s st t th v w z ").split()
 _VOWELS = ["a", "e", "i", "o", "u", "a", "e", "o", "ia", "ou", "ai"]
 _ENDS = ["", "", "n", "r", "l", "s", "th", "ck", "ton", "ley", "ra", "ni", "vik", "man"]
-_GIVEN = ["Ada", "Amir", "Anna", "Bruno", "Carla", "Chen", "Daniel", "Elena", "Farid", "Grace", "Hana", "Ivan", "Julia", "Kofi", "Lena", "Marco", "Mei", "Nadia", "Oscar", "Paula", "Ravi", "Rosa", "Samuel", "Sofia", "Tomas", "Uma", "Victor", "Wendy", "Yusuf", "Zoe"]
+_GIVEN = (
+    "Ada Amir Anna Bruno Carla Chen Daniel Elena Farid Grace Hana Ivan Julia Kofi Lena Marco "
+    "Mei Nadia Oscar Paula Ravi Rosa Samuel Sofia Tomas Uma Victor Wendy Yusuf Zoe "
+).split()
 
 
 def word(random: Random) -> str:

@@ -13,7 +13,7 @@ PASSAGES = Path(__file__).with_name("passages.jsonl")
 
 @cache
 def demo_index() -> LocalIndex:
-    """An ordinary index. Building it takes milliseconds, so it lasts only as long as the process."""
+    """An ordinary index. Building it takes milliseconds, so it lasts only for the process."""
     folder = mkdtemp(prefix="hopgraph-demo-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     index = LocalIndex(Path(folder))
