@@ -29,6 +29,16 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Fact:
+    """One triple that the answer's query matched. `text` is the same in labels."""
+
+    subject: str
+    predicate: str
+    object: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Compared:
     """One side of a comparison. `value` is None where no value could be parsed."""
 
@@ -54,7 +64,7 @@ class Answer:
     source: str | None = None
     values: list[Value] = field(default_factory=list)
     truncated: bool = False
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[Evidence | Fact] = field(default_factory=list)
     compared: list[Compared] = field(default_factory=list)
     alternatives: list[Alternative] = field(default_factory=list)
     passages: list[str] = field(default_factory=list)

@@ -11,3 +11,6 @@ class Part(StrEnum):
     CLUES = "clues"
     EXACT = "exact"
     SYSTEM2 = "system2"
+    EDGES = "edges"  # beyond the first
+    GATES = "gates"
+    STRUCTURE = "structure"  # nodes are pooled, with no messages

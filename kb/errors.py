@@ -15,3 +15,7 @@ class StoreError(HopgraphError):
 
 class ModelError(HopgraphError):
     """A base model that cannot be loaded, or weights that do not match it."""
+
+
+class ServiceError(HopgraphError):
+    """A server that is down, slow, throttling or replying with nonsense."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from comparisons import comparison
 from lookups import lookup
+from superlatives import superlative
 
 MULTI_HOP = ("hotpotqa", "2wiki", "musique")
 
@@ -41,6 +42,8 @@ def main(data: Path, out: Path) -> None:
     write("generated", [*map(comparison, range(900)), *map(lookup, range(450))])
     write("generated-few", [*map(comparison, range(50)), *map(lookup, range(220))])
     write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
+    write("simple", read("wikidata/train-simple")[:3500])
+    write("superlatives", map(superlative, range(900)))
 
 
 if __name__ == "__main__":

@@ -11,13 +11,14 @@ from engine.cli.terminal import printable
 from kb.errors import HopgraphError
 
 app = typer.Typer(
-    help="Answers multi-hop questions from your documents, and shows the graph behind each answer.",
+    help="Answers multi-hop questions from documents and RDF graphs, and shows how.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 app.command()(asking.ask)
+app.command()(asking.sparql)
 app.command()(asking.graph)
 app.command()(indexing.add)
 app.command()(indexing.remove)

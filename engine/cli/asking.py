@@ -1,4 +1,4 @@
-"""`ask` and `graph`."""
+"""`ask`, `sparql` and `graph`."""
 
 import json
 import sys
@@ -20,6 +20,7 @@ from kb.readers.jsonl import numbered_lines, parse_object
 class GraphName(StrEnum):
     COGNITIVE = "cognitive"
     LINKS = "links"
+    SEMANTIC = "semantic"
 
 
 class Format(StrEnum):
@@ -27,53 +28,56 @@ class Format(StrEnum):
     JSON = "json"
 
 
+@options.with_engine
 def ask(
+    qa: Engine,
     question: Annotated[str | None, Argument(help="Leave it out for a prompt.")] = None,
-    index: options.Index = None,
-    context: options.ContextFile = None,
     batch: Annotated[
         Path | None, Option(metavar="FILE", help='JSON Lines of {"id", "question", "context"?}.')
     ] = None,
     as_json: options.AsJson = False,
-    min_confidence: options.MinConfidence = None,
-    weights: options.Weights = None,
-    device: options.Device = "cpu",
 ) -> None:
     """Answer a question, and show the evidence."""
     if batch and question is not None:
         raise BadParameter("give a question or --batch, not both")
-    with Engine(
-        index, context=context, min_confidence=min_confidence, weights=weights, device=device
-    ) as qa:
-        if batch:
-            _answer_batch(qa, batch, as_json)
-        elif question is None:
-            _prompt(qa, as_json)
-        else:
-            _show(qa.answer(question), as_json)
+    if batch:
+        _answer_batch(qa, batch, as_json)
+    elif question is None:
+        _prompt(qa, as_json)
+    else:
+        _show(qa.answer(question), as_json)
 
 
+@options.with_engine
+def sparql(qa: Engine, question: str) -> None:
+    """Print the SPARQL query that answers a question from the facts."""
+    answer = qa._answer_from_facts(question)
+    if answer.sparql:
+        print(answer.sparql)
+    else:
+        print(
+            f"I don't know (confidence {answer.confidence:.2f}), so there is no query.",
+            file=sys.stderr,
+        )
+
+
+@options.with_engine
 def graph(
+    qa: Engine,
     name: Annotated[GraphName, Argument(help="Which graph.")],
     question: str,
     form: Annotated[Format, Option("--format")] = Format.TEXT,
-    index: options.Index = None,
-    context: options.ContextFile = None,
-    min_confidence: options.MinConfidence = None,
-    weights: options.Weights = None,
-    device: options.Device = "cpu",
 ) -> None:
     """Print a graph that was used to answer a question."""
-    with Engine(
-        index, context=context, min_confidence=min_confidence, weights=weights, device=device
-    ) as qa:
-        data = qa.answer(question).graphs[name]
+    answer = qa._answer_from_facts(question) if name == GraphName.SEMANTIC else qa.answer(question)
+    if name not in answer.graphs:
+        raise InputError(f"there is no {name} graph, since the source has no passages")
     from graphs.export import to_records
 
     if form == Format.JSON:
-        print(json.dumps(to_records(data)))
+        print(json.dumps(to_records(answer.graphs[name])))
     else:
-        show_graph(to_records(data))
+        show_graph(to_records(answer.graphs[name]))
 
 
 def _show(answer: Answer, as_json: bool) -> None:

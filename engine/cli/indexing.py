@@ -6,21 +6,26 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, BadParameter, Exit
 
 from engine.api import Engine
-from engine.cli.options import AsJson, Index, IndexToChange
+from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
 from engine.cli.terminal import printable
 from kb.index.sync import Changes
 
 
 def add(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.")],
     index: IndexToChange,
+    paths: Annotated[
+        list[Path] | None, Argument(metavar="PATH...", help="Files and folders.")
+    ] = None,
+    endpoint: Endpoint = None,
 ) -> None:
-    """Add documents to an index. Run it again to sync with the disk."""
+    """Add documents and RDF, or an endpoint's labels. Run it again to sync."""
+    if not paths and not endpoint:
+        raise BadParameter("give a file, a folder or --endpoint")
     with Engine(index) as qa:
-        _report(qa, qa.add(paths))
+        _report(qa, qa.add(paths or (), endpoint=endpoint))
 
 
 def remove(
@@ -43,7 +48,7 @@ def _report(qa: Engine, changes: Changes) -> None:
         print(f"hopgraph: skipped {printable(reason)}", file=sys.stderr)
     done = [f"{len(names):,} {what}" for what, names in asdict(changes).items() if names]
     counts = qa.info()
-    held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages"))
+    held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages", "triples"))
     print(f"{', '.join(done) or 'Nothing to do'}. Now in the index, {held}.")
     if changes.skipped:
         raise Exit(1)

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from engine.api import Engine
 from engine.cli import options
 from engine.parts import Part
+from engine.sources import Sources
 
 
 class Model(StrEnum):
@@ -17,9 +18,13 @@ class Model(StrEnum):
     READER = "reader"
     SYSTEM1 = "system1"
     SYSTEM2 = "system2"
+    PARSER = "parser"
+    SCORER = "scorer"
 
 
+@options.with_engine
 def evaluate(
+    qa: Engine,
     gold: Annotated[Path, Argument(help="Labelled questions, in HotpotQA's or SQuAD's shape.")],
     without: Annotated[list[Part] | None, Option(help="Switch a part off. Repeatable.")] = None,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Only the first N.")] = None,
@@ -27,11 +32,6 @@ def evaluate(
         bool, Option("--own-context", help="Give each question its own paragraphs.")
     ] = False,
     answers: Annotated[Path | None, Option(metavar="FILE", help="Save the answers too.")] = None,
-    index: options.Index = None,
-    context: options.ContextFile = None,
-    min_confidence: options.MinConfidence = None,
-    weights: options.Weights = None,
-    device: options.Device = "cpu",
     _as_json: Annotated[bool, Option("--json", help="The report is always JSON.")] = False,
 ) -> None:
     """Answer labelled questions, and print the scores."""
@@ -39,15 +39,12 @@ def evaluate(
     from engine.evaluation.run import evaluate
 
     questions = read_gold(gold, limit, own_context=own_context)
-    with Engine(
-        index, context=context, min_confidence=min_confidence, weights=weights, device=device
-    ) as qa:
-        qa._without = frozenset(without or ())
-        print(json.dumps(evaluate(qa, questions, answers)))
+    qa._without = frozenset(without or ())
+    print(json.dumps(evaluate(qa, questions, answers)))
 
 
 def train(
-    model: Annotated[Model, Argument(help="`reader` and `system1` are one network.")],
+    model: Annotated[Model, Argument(help="`system1` is the reader, and `scorer` the parser.")],
     data: Annotated[list[Path], Argument(metavar="DATA...", help="Labelled questions.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where the weights and checkpoints go.")],
     epochs: Annotated[int | None, Option(min=1, metavar="N")] = None,
@@ -59,21 +56,28 @@ def train(
     ] = False,
     calibrate: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="For system2: other questions to calibrate on."),
+        Option(metavar="FILE", help="Other questions to calibrate on."),
     ] = None,
+    index: options.Index = None,
+    endpoint: options.Endpoint = None,
     weights: options.Weights = None,
     device: options.Device = "cpu",
 ) -> None:
     """Train a network. Run the same command again to resume."""
-    from engine.training.labelled import read_labelled
+    from engine.training.trainers import Request, train
 
-    items, spare = (list(read_labelled(paths, limit)) for paths in (data, calibrate or ()))
-    from engine.models.text_models import TextModels
-    from engine.training.run import Run
-    from engine.training.trainers import train
-
-    # System 2 must learn from the retriever and the reader that it will be used with.
-    has_partners = model == Model.SYSTEM2 and any(out.glob("*.safetensors"))
-    models = TextModels(weights or (out if has_partners else None), device)
-    run = Run(items, out, models, from_scratch, epochs, steps, seed, spare)
-    print(f"Saved {train(model, run)}. Use it with --weights {out}")
+    request = Request(
+        data=data,
+        calibrate=calibrate or (),
+        out=out,
+        limit=limit,
+        weights=weights,
+        device=device,
+        from_scratch=from_scratch,
+        epochs=epochs,
+        steps=steps,
+        seed=seed,
+    )
+    name = {Model.SYSTEM1: Model.READER, Model.SCORER: Model.PARSER}.get(model, model)
+    saved = train(name, request, Sources(index, endpoint=endpoint).facts)
+    print(f"Saved {saved}. Use it with --weights {out}")

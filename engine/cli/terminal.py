@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from engine.answers import Answer, Evidence
+from engine.answers import Answer, Evidence, Fact
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -24,12 +24,17 @@ def show_answer(answer: Answer) -> None:
     console = Console(soft_wrap=True)
     rating = f"  (confidence {answer.confidence:.2f})" if answer.text else ""
     console.print(Text.assemble((printable(str(answer)), "bold green"), (rating, "dim")))
+    if answer.truncated:
+        console.print(Text(f"Only the first {len(answer.values):,} values are shown.", "dim"))
     for side in answer.compared:
         if side.value:
             console.print(Text(printable(f"  {side.option}: {side.value}")))
     if answer.evidence:
         console.print(Text("" if answer.text else "\nThe chain got this far:"))
     for number, item in enumerate(answer.evidence, 1):
+        if isinstance(item, Fact):
+            console.print(Text(printable(f"{number}. {item.text}")))
+            continue
         console.print(Text.assemble(f"{number}. ", (printable(_citation(item)), "bold")))
         console.print(Text.assemble("   ", _marked(item, answer, console.is_terminal)))
     if answer.text is None and answer.alternatives:

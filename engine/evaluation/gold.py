@@ -17,6 +17,7 @@ class Gold:
     passages: list[str] = field(default_factory=list)
     support: set[tuple[str, int]] | None = None
     category: str | None = None
+    is_fact: bool = False  # the answers are one set of values, not alternatives
 
 
 def read_gold(path: Path, limit: int | None = None, *, own_context: bool = False) -> list[Gold]:
@@ -35,6 +36,9 @@ def _of_paragraph(record: Record) -> Iterator[Gold]:
 
 def _of_question(record: Record, own_context: bool) -> Gold:
     line = {"id": record.get("_id", record.get("id")), "question": record["question"]}
+    if "answers" in record:
+        values = [str(value) for value in record["answers"] or ()]
+        return Gold(line, values, category=record.get("shape") or record.get("type"), is_fact=True)
     answers = [
         (text or "").strip() for text in (record["answer"], *record.get("answer_aliases", ()))
     ]

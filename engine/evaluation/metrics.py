@@ -6,6 +6,7 @@ from statistics import fmean, median
 from typing import Any
 
 from engine.evaluation.gold import Gold
+from engine.evaluation.values import value_overlap
 from kb.text.overlap import answer_words, f1, precision_recall
 
 Result = Mapping[str, Any]  # an answer's `to_dict()`
@@ -14,11 +15,10 @@ _BINS = 10
 
 def measures(gold: Gold, result: Result) -> dict[str, float]:
     """Each is between 0 and 1. A measure that the labels cannot support is left out."""
-    said, accepted = answer_words(result["answer"] or ""), list(map(answer_words, gold.answers))
-    overlap = max((precision_recall(said, words) for words in accepted), key=lambda pr: f1(*pr))
+    overlap, is_exact = _overlap(gold, result)
     found = {
         "answered": float(result["answer"] is not None),
-        "em": float(said in accepted),
+        "em": float(is_exact),
         "f1": f1(*overlap),
     }
     if gold.category:
@@ -27,7 +27,9 @@ def measures(gold: Gold, result: Result) -> dict[str, float]:
         top = result["passages"][:depth]
         found[f"recall@{depth}"] = fmean(name in top for name in set(gold.passages))
     if gold.support is not None:
-        cited = {(item["passage"], item["sentence"]) for item in result["evidence"]}
+        cited = {
+            (item["passage"], item["sentence"]) for item in result["evidence"] if "passage" in item
+        }
         precision, recall = precision_recall(list(cited), list(gold.support))
         found["support_f1"] = f1(precision, recall)
         found["joint_f1"] = f1(precision * overlap[0], recall * overlap[1])
@@ -53,3 +55,13 @@ def calibration_error(answers: Sequence[tuple[float, bool]]) -> float:
     for confidence, right in answers:
         bins[min(int(confidence * _BINS), _BINS - 1)].append(confidence - right)
     return sum(abs(sum(gaps)) for gaps in bins.values()) / len(answers)
+
+
+def _overlap(gold: Gold, result: Result) -> tuple[tuple[float, float], bool]:
+    """Precision and recall against the nearest gold answer, and whether the match is exact."""
+    if gold.is_fact:
+        overlap = value_overlap((value["value"] for value in result["values"]), gold.answers)
+        return overlap, overlap == (1, 1)
+    said, accepted = answer_words(result["answer"] or ""), list(map(answer_words, gold.answers))
+    overlaps = (precision_recall(said, words) for words in accepted)
+    return max(overlaps, key=lambda overlap: f1(*overlap)), said in accepted

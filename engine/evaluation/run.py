@@ -8,8 +8,8 @@ from pathlib import Path
 from engine.api import Engine
 from engine.evaluation.gold import Gold
 from engine.evaluation.metrics import report
-from engine.training.progress import tracked
 from kb.errors import InputError
+from kb.progress import tracked
 
 
 def evaluate(qa: Engine, golds: Sequence[Gold], keep: Path | None = None) -> dict[str, float]:

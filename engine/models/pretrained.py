@@ -60,6 +60,7 @@ class BaseModel:
 
 READER_BASE = BaseModel("google/flan-t5-base", 990)
 RETRIEVER_BASE = BaseModel("cross-encoder/ms-marco-MiniLM-L6-v2", 91)
+PARSER_BASE = BaseModel("sentence-transformers/all-MiniLM-L6-v2", 91)
 
 
 def choose_device(name: str) -> torch.device:

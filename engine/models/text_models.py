@@ -1,6 +1,6 @@
 """The networks of the text route, each loaded when it is first needed."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -18,7 +18,7 @@ from engine.models.pretrained import (
     choose_device,
     choose_precision,
 )
-from engine.models.weights import NETWORKS, find_weights, load_weights
+from engine.models.weights import find_weights, load_weights
 from nn.frozen_encoder import FrozenEncoder
 from nn.int8 import quantise
 from nn.path_retriever import PathRetriever
@@ -93,14 +93,3 @@ class TextModels:
         if not from_scratch:
             load_weights(network, name, base.name, find_weights(name, self._weights))
         return network.to(self.device)
-
-
-def shared_models(weights: Path | None, device: str) -> TextModels:
-    """The same models for every engine of a process, until their weights are trained anew."""
-    files = (find_weights(name, weights) for name in NETWORKS)
-    return _models(weights, device, tuple(file.stat().st_mtime_ns for file in files))
-
-
-@lru_cache(maxsize=2)
-def _models(weights: Path | None, device: str, _stamps: tuple[int, ...]) -> TextModels:
-    return TextModels(weights, device)

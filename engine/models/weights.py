@@ -13,7 +13,7 @@ from kb.errors import ModelError
 
 FORMAT = 1
 SHIPPED = Path(nn.__file__).parent / "weights"
-NETWORKS = ("retriever", "reader", "system2")
+NETWORKS = ("retriever", "reader", "system2", "parser")
 
 
 def find_weights(name: str, folder: Path | None) -> Path:

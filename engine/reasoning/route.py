@@ -94,13 +94,13 @@ def _decide(answer: Answer, found: Exploration, min_confidence: float) -> None:
     answer.confidence = guesses[0].confidence if guesses else 0.0
     if not guesses or answer.confidence < min_confidence:
         answer.alternatives = guesses[:_ALTERNATIVES]
-        answer.evidence = evidence_for(max(found.visits, key=_progress), None)
+        answer.evidence += evidence_for(max(found.visits, key=_progress), None)
         return
     visit = best_visit(found.visits, nodes[0])
     best = visit.answers[nodes[0]]
     answer.text, answer.source, answer.values = best.text, "text", [Value(best.text, best.text)]
     answer.alternatives = guesses[1 : 1 + _ALTERNATIVES]
-    answer.evidence = evidence_for(visit, best)
+    answer.evidence += evidence_for(visit, best)
     answer.compared = [
         Compared(option, value.text if value else None) for option, value in best.sides
     ]

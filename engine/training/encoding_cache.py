@@ -7,7 +7,7 @@ from pathlib import Path
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from engine.training.progress import tracked
+from kb.progress import tracked
 from nn.frozen_encoder import FrozenEncoder
 
 _BATCH_TOKENS = 900

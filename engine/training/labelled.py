@@ -23,7 +23,7 @@ class Labelled:
     answers: list[str]  # empty when the passages hold no answer
     gold: list[Passage] = field(default_factory=list)
     distractors: list[Passage] = field(default_factory=list)
-    support: set[tuple[str, int]] | None = None  # (passage id, sentence); None when unlabelled
+    support: set[tuple[str, int]] | None = field(default=None, repr=False)  # (passage id, sentence)
     bridges: list[str] = field(default_factory=list)  # what the earlier hops arrive at
     values: list[str] = field(default_factory=list)  # the objects of its evidence triples
     category: str | None = None

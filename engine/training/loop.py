@@ -17,8 +17,8 @@ from torch.nn import Module
 from torch.nn.utils import clip_grad_norm_
 from torch.optim import AdamW
 
-from engine.training.progress import tracked
 from kb.errors import InputError
+from kb.progress import tracked
 
 Batch = TypeVar("Batch")
 _CHECKPOINT_SECONDS = 30.0
@@ -54,6 +54,9 @@ def fit(
     random, numbers = Random(schedule.seed), range(len(batches))
     order = [n for _ in range(schedule.epochs) for n in random.sample(numbers, len(numbers))]
     order = order[: schedule.steps]
+    if not order:
+        network.eval()
+        return
     done = _resume(checkpoint, parameters, optimiser, schedule) if checkpoint.exists() else 0
     saved_at, losses = time.monotonic(), []
     network.train()

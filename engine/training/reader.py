@@ -10,25 +10,25 @@ from engine.models.weights import save_weights
 from engine.reading.layout import Layout
 from engine.training.encoding_cache import EncodingCache
 from engine.training.loop import fit
-from engine.training.progress import tracked
 from engine.training.reader_labels import Example, label
 from engine.training.reader_loss import reader_loss
 from engine.training.reading_cases import reading_cases
-from engine.training.run import Run
+from engine.training.run import TextRun
 from kb.errors import InputError
+from kb.progress import tracked
 
 _BATCH = 24
 _MIXED = 8  # batches whose examples are sorted together, which saves padding and keeps variety
 
 
-def train_reader(run: Run) -> None:
+def train_reader(run: TextRun) -> None:
     examples = make_examples(run)
     cache = EncodingCache(run.scratch("encodings"), run.models.encoder)
     cache.fill([example.ids for example in examples])
     fit_reader(run, examples, cache)
 
 
-def make_examples(run: Run) -> list[Example]:
+def make_examples(run: TextRun) -> list[Example]:
     items = [item for item in run.items if any(passage.lines for passage in item.gold)]
     if not items:
         raise InputError("the reader needs questions with a `context` or `sentences`")
@@ -39,7 +39,7 @@ def make_examples(run: Run) -> list[Example]:
     ]
 
 
-def fit_reader(run: Run, examples: list[Example], cache: EncodingCache) -> None:
+def fit_reader(run: TextRun, examples: list[Example], cache: EncodingCache) -> None:
     network = run.models.trainable_reader(run.from_scratch)
 
     def loss(batch: Sequence[Example]) -> Tensor:

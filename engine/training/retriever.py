@@ -17,12 +17,12 @@ from engine.retrieval.scorer import shortlisted
 from engine.training.chains import gold_chain
 from engine.training.labelled import Labelled
 from engine.training.loop import fit, shuffled_batches
-from engine.training.progress import tracked
-from engine.training.run import Run
+from engine.training.run import TextRun
 from graphs.links import LinkGraph
 from kb.errors import InputError
 from kb.passage import Mention, Passage
 from kb.passage_store import PassageStore
+from kb.progress import tracked
 from nn.path_retriever import MAX_PASSAGES, PathRetriever
 
 _UNTITLED = 0.12  # of the questions meet their passages without titles, as in most folders
@@ -46,7 +46,7 @@ class _Walk:
     steps: list[_Step]
 
 
-def train_retriever(run: Run) -> None:
+def train_retriever(run: TextRun) -> None:
     items = [item for item in run.items if not item.loose and 0 < len(item.gold) <= MAX_PASSAGES]
     if not items:
         raise InputError(

@@ -2,32 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from engine.models.text_models import TextModels
 from engine.training.labelled import Labelled
 from engine.training.loop import Schedule
 
+Item = TypeVar("Item")
+Models = TypeVar("Models")
+
 
 @dataclass(frozen=True)
-class Run:
-    items: list[Labelled]
+class Run(Generic[Item, Models]):
+    items: list[Item]
     out: Path
-    models: TextModels  # the weights to start from, and the other networks
+    models: Models  # the weights to start from, and the other networks
     from_scratch: bool = False
     epochs: int | None = None
     steps: int | None = None
     seed: int = 0
-    calibration: Sequence[Labelled] = ()
+    calibration: Sequence[Item] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells this run from one with other data, so that neither resumes the other."""
+        return blake2b(
+            repr((self.items, self.from_scratch, self.seed)).encode(), digest_size=8
+        ).hexdigest()
 
     def schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
         """Trained weights move at a fifth of the rate, so that a little data refines them."""
-        digest = blake2b(digest_size=8)
-        for item in self.items:
-            digest.update(repr((item.question, item.answers, item.gold)).encode())
-        rate = rate if self.from_scratch else rate / 5
-        return Schedule(epochs, rate, self.seed, digest.hexdigest(), decay)
+        return Schedule(
+            epochs, rate if self.from_scratch else rate / 5, self.seed, self.digest, decay
+        )
 
     def main_schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
         """The schedule of the long stage, whose length the user may set."""
@@ -36,3 +46,6 @@ class Run:
     def scratch(self, name: str) -> Path:
         """A place for checkpoints and caches, which can be deleted once training is over."""
         return self.out / "work" / name
+
+
+TextRun = Run[Labelled, TextModels]

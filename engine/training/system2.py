@@ -13,14 +13,15 @@ from torch_geometric.data import Batch, Data
 from engine.models.pretrained import READER_BASE
 from engine.models.weights import save_weights
 from engine.reasoning.route import TextRoute
+from engine.training.calibration import fit_calibration
 from engine.training.encoding_cache import EncodingCache
 from engine.training.labelled import Labelled
 from engine.training.loop import fit, shuffled_batches
 from engine.training.options import kind_of
-from engine.training.progress import tracked
-from engine.training.run import Run
+from engine.training.run import TextRun
 from engine.training.situations import Situation, situations
 from kb.errors import InputError
+from kb.progress import tracked
 from kb.text.overlap import answer_f1, answer_words
 from nn.system2 import System2
 from nn.tokens import Kind
@@ -29,7 +30,7 @@ _BATCH = 32
 _INPUTS = ("x", "vector", "prior", "edge_index")
 
 
-def train_system2(run: Run) -> None:
+def train_system2(run: TextRun) -> None:
     graphs, spare = (labelled_graphs(run, items) for items in (run.items, run.calibration))
     if not graphs:
         raise InputError("System 2 needs questions with a `context` that holds their gold passages")
@@ -48,7 +49,7 @@ def train_system2(run: Run) -> None:
     save_weights(network, "system2", READER_BASE.name, run.out)
 
 
-def labelled_graphs(run: Run, items: Sequence[Labelled]) -> list[Data]:
+def labelled_graphs(run: TextRun, items: Sequence[Labelled]) -> list[Data]:
     """Each graph is kept on disk, so that a stopped run does not search again."""
     usable = [item for item in items if item.gold and not item.loose]
     cache = EncodingCache(run.scratch("encodings"), run.models.encoder)
@@ -75,17 +76,7 @@ def calibrate(network: System2, graphs: list[Data]) -> None:
         ]
     logits = torch.stack([scores.max() for scores, _ in rows])
     right = torch.stack([labels[scores.argmax()] for scores, labels in rows])
-    optimiser = torch.optim.LBFGS([network.calibration], line_search_fn="strong_wolfe")
-
-    def closure() -> Tensor:
-        optimiser.zero_grad()
-        scale, shift = network.calibration
-        loss = binary_cross_entropy_with_logits(scale * logits + shift, right, reduction="sum")
-        loss = (loss + 4 * (scale - 1) ** 2 + shift**2) / len(rows)  # few examples change little
-        loss.backward()  # type: ignore[no-untyped-call]
-        return loss
-
-    optimiser.step(closure)  # type: ignore[no-untyped-call]
+    fit_calibration(network.calibration, lambda: network.confidence(logits), right)
 
 
 def _label(graph: Data, situation: Situation) -> dict[str, Tensor]:

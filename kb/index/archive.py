@@ -1,33 +1,95 @@
-"""Each source's passages as gzipped JSON Lines: the copy that outlives any store's library."""
+"""Each source's content, gzipped in a plain form: the copy that outlives any store's library."""
 
 import gzip
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, cast
 from uuid import uuid4
+
+from pyoxigraph import RdfFormat, Triple, parse, serialize
 
 from kb.index.manifest import Source
 from kb.passage import Passage
 from kb.passage_store import passage_from_json, passage_to_json
+from kb.progress import counted
+from kb.rdf.files import blaming, opened, rdf_format
+from kb.rdf.name_index import named_from_json, named_to_json
+from kb.rdf.names import Named
 
 ARCHIVES = "archives"
 
 
-def write_archive(root: Path, passages: Iterable[Passage], fingerprint: str = "") -> Source:
-    name = f"{ARCHIVES}/{uuid4().hex}.jsonl.gz"
+def archive_passages(root: Path, passages: Iterable[Passage]) -> Source:
     counts = {"documents": 0, "passages": 0}
+    with _new_archive(root, "jsonl") as (name, lines):
+        for passage in passages:
+            lines.write(passage_to_json(passage) + b"\n")
+            counts["documents"] += passage.position == 0
+            counts["passages"] += 1
+    return Source(name, counts)
+
+
+def archive_names(root: Path, things: Iterable[Named]) -> Source:
+    with _new_archive(root, "jsonl") as (name, lines):
+        written = sum(bool(lines.write(named_to_json(thing) + b"\n")) for thing in things)
+    return Source(name, {"names": written})
+
+
+def archive_triples(root: Path, triples: Iterable[Triple]) -> Source:
+    counts = {"triples": 0}
+
+    def counting() -> Iterator[Triple]:
+        for counts["triples"], triple in enumerate(triples, 1):
+            yield triple
+
+    with _new_archive(root, "nt") as (name, file):
+        serialize(counting(), file, RdfFormat.N_TRIPLES)
+    return Source(name, counts)
+
+
+def archive_rdf_file(root: Path, path: Path) -> Source:
+    """Checks the whole file first. Turtle is kept as it is, which is far quicker to load."""
+    if rdf_format(path) != RdfFormat.TURTLE:
+        return archive_triples(root, _triples(path))
+    with _new_archive(root, "ttl") as (name, file):
+        for block in _blocks(path):
+            file.write(block)
+    with blaming(path), opened(root / name) as copy:
+        quads = parse(copy, RdfFormat.TURTLE, base_iri=path.as_uri())
+        return Source(name, {"triples": sum(1 for _ in counted(quads, path.name, "triples"))})
+
+
+def read_passages(root: Path, source: Source) -> Iterator[Passage]:
+    if "passages" in source.counts:
+        with gzip.open(root / source.archive, "rb") as lines:
+            yield from map(passage_from_json, lines)
+
+
+def read_names(root: Path, source: Source) -> Iterator[Named]:
+    with gzip.open(root / source.archive, "rb") as lines:
+        yield from map(named_from_json, lines)
+
+
+def _triples(path: Path) -> Iterator[Triple]:
+    """Named graphs are merged into one."""
+    with blaming(path), opened(path) as file:
+        quads = parse(file, rdf_format(path), base_iri=path.as_uri())
+        yield from (quad.triple for quad in counted(quads, path.name, "triples"))
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    with blaming(path), opened(path) as file:
+        yield from iter(lambda: file.read(1 << 20), b"")
+
+
+@contextmanager
+def _new_archive(root: Path, form: str) -> Iterator[tuple[str, IO[bytes]]]:
+    name = f"{ARCHIVES}/{uuid4().hex}.{form}.gz"
     (root / ARCHIVES).mkdir(exist_ok=True)
     with (root / name).open("wb") as file:
-        with gzip.open(file, "wb", compresslevel=3) as lines:
-            for passage in passages:
-                lines.write(passage_to_json(passage) + b"\n")
-                counts["documents"] += passage.position == 0
-                counts["passages"] += 1
+        with gzip.open(file, "wb", compresslevel=2) as packed:
+            yield name, cast(IO[bytes], packed)
         file.flush()
         os.fsync(file.fileno())
-    return Source(name, counts, fingerprint)
-
-
-def read_archive(root: Path, source: Source) -> Iterator[Passage]:
-    with gzip.open(root / source.archive, "rb") as lines:
-        yield from map(passage_from_json, lines)

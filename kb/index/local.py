@@ -2,61 +2,98 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kb.errors import StoreError
 from kb.index import sync
-from kb.index.archive import read_archive
-from kb.index.generation import is_current, writing
+from kb.index.fact_stores import open_endpoint_names, open_facts
+from kb.index.generation import writing
 from kb.index.manifest import FORMAT, MANIFEST, Manifest
+from kb.index.passage_stores import open_passages
 from kb.passage_store import PassageStore
+from kb.rdf.knowledge_base import KnowledgeBase
+from kb.rdf.name_index import NameIndex
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+@dataclass
+class Generation:
+    """The stores that one manifest names."""
+
+    passages: PassageStore
+    facts: KnowledgeBase | None
+    endpoint_names: dict[str, NameIndex | None]  # by URL
 
 
 class LocalIndex:
     def __init__(self, root: Path) -> None:
         self.root = root.expanduser().resolve()
-        self._opened: tuple[tuple[int, int] | None, PassageStore] | None = None
+        self._opened: tuple[tuple[int, int] | None, Generation] | None = None
 
-    def add(self, paths: Iterable[Path] = (), records: Sequence[object] = ()) -> sync.Changes:
+    def add(
+        self,
+        paths: Iterable[Path] = (),
+        records: Sequence[object] = (),
+        graphs: Iterable["rdflib.Graph"] = (),
+        endpoint: str | None = None,
+    ) -> sync.Changes:
         changes = sync.Changes()
         with writing(self.root) as draft:
             sync.add_paths(draft, paths, changes)
             if records:
                 sync.add_records(draft, records, changes)
+            for graph in graphs:
+                sync.add_graph(draft, graph, changes)
+            if endpoint:
+                sync.add_endpoint(draft, endpoint, changes)
         return changes
 
     def remove(self, targets: Iterable[str]) -> sync.Changes:
         Manifest.read(self.root)  # unlike `add`, this never creates an index
         with writing(self.root) as draft:
-            return sync.remove(draft, targets, self.passages().sources_of)
+            passages = open_passages(self.root, Manifest.read(self.root))
+            return sync.remove(draft, targets, passages.sources_of)
 
     def info(self) -> dict[str, int]:
         manifest = Manifest.read(self.root)
-        counts = {what: manifest.count(what) for what in ("documents", "passages", "triples")}
-        files = sum(map(bool, manifest.sources))
-        return counts | {"files": files, "format": FORMAT, "generation": manifest.generation}
+        triples = manifest.stores.get("triples")
+        return {
+            "documents": manifest.count("documents"),
+            "passages": manifest.count("passages"),
+            "triples": triples.size if triples else 0,
+            "endpoint_names": manifest.count("names"),
+            "files": sum(Path(name).is_absolute() for name in manifest.sources),
+            "format": FORMAT,
+            "generation": manifest.generation,
+        }
 
-    def passages(self) -> PassageStore:
-        """The generation published now. It stays readable after a writer has replaced it."""
+    def current(self) -> Generation:
+        """The generation that is published now."""
         while True:
             stamp = self._stamp()
             if self._opened and self._opened[0] == stamp:
                 return self._opened[1]
             try:
                 self._opened = stamp, self._open(Manifest.read(self.root))
-            except (OSError, EOFError, ValueError) as error:
-                if self._stamp() == stamp:  # otherwise a writer swept it away as we opened it
-                    raise StoreError(f"cannot open the index at {self.root}: {error}") from error
+            except (OSError, EOFError, ValueError, RuntimeError, StoreError) as error:
+                if self._stamp() != stamp:
+                    continue  # a writer swept it away as we opened it
+                if isinstance(error, StoreError):
+                    raise
+                raise StoreError(f"cannot open the index at {self.root}: {error}") from error
 
     def close(self) -> None:
         self._opened = None
 
-    def _open(self, manifest: Manifest) -> PassageStore:
-        if is_current(self.root, manifest):
-            return PassageStore.open(self.root / manifest.stores["passages"].folder)
-        # Only a writer may change the folder, and the next one will rebuild the store there.
-        archives = (read_archive(self.root, source) for source in manifest.sources.values())
-        return PassageStore.in_memory(passage for archive in archives for passage in archive)
+    def _open(self, manifest: Manifest) -> Generation:
+        names = {u: open_endpoint_names(self.root, manifest, u) for u in manifest.holding("names")}
+        return Generation(
+            open_passages(self.root, manifest), open_facts(self.root, manifest), names
+        )
 
     def _stamp(self) -> tuple[int, int] | None:
         try:

@@ -10,11 +10,12 @@ from kb.errors import StoreError
 
 FORMAT = 1
 MANIFEST = "hopgraph.json"
+STORES = "stores"
 
 
 @dataclass
 class Source:
-    """One added file, or all the documents that were given directly."""
+    """An added file, graph or endpoint, or all the documents that were given directly."""
 
     archive: str
     counts: dict[str, int]
@@ -28,6 +29,7 @@ class Store:
     folder: str
     schema: int
     dropped: int = 0  # entries that are deleted but still weigh on the store's statistics
+    size: int = 0  # of a store of triples, where the sources' counts may overlap
 
 
 @dataclass
@@ -38,6 +40,25 @@ class Manifest:
 
     def count(self, what: str) -> int:
         return sum(source.counts.get(what, 0) for source in self.sources.values())
+
+    def holding(self, what: str) -> dict[str, Source]:
+        return {name: source for name, source in self.sources.items() if what in source.counts}
+
+    def changes_since(self, old: "Manifest", what: str) -> tuple[list[str], list[str]]:
+        """The sources whose old content must go, and those whose new content must come."""
+        before, after = old.holding(what), self.holding(what)
+        outdated = [name for name in before if before[name] != after.get(name)]
+        return outdated, [name for name in after if after[name] != before.get(name)]
+
+    def usable(self, root: Path, name: str, schema: int) -> Store | None:
+        """The store, if it is there and has the schema that this release searches."""
+        store = self.stores.get(name)
+        return (
+            store if store and store.schema == schema and (root / store.folder).is_dir() else None
+        )
+
+    def folder_for(self, store: str) -> str:
+        return f"{STORES}/{store}-{self.generation}"
 
     @classmethod
     def read(cls, root: Path) -> "Manifest":

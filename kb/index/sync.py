@@ -1,15 +1,27 @@
 """Brings a draft generation into line with files, folders and records."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import file_digest
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import Triple
 
 from kb.errors import InputError
+from kb.index.archive import archive_names, archive_passages, archive_rdf_file, archive_triples
 from kb.index.generation import Draft
+from kb.index.manifest import Source
+from kb.rdf.backend import from_rdflib
+from kb.rdf.files import rdf_format
+from kb.rdf.names import gather_names
+from kb.rdf.wikibase import detect_vocabulary
 from kb.readers.files import list_files, read_file
 from kb.readers.records import read_records
+
+if TYPE_CHECKING:
+    import rdflib
 
 _GIVEN_DIRECTLY = ""  # the source of records that came from no file
 
@@ -40,7 +52,7 @@ def add_paths(draft: Draft, paths: Iterable[Path], changes: Changes) -> None:
                 changes.skipped.append(str(error))
         for source in _sources_within(draft, path):
             if not Path(source).is_file():
-                draft.drop(source)
+                del draft.sources[source]
                 changes.removed.append(source)
 
 
@@ -49,10 +61,32 @@ def add_records(draft: Draft, records: Sequence[object], changes: Changes) -> No
     new = list(read_records((f"document {n}", record) for n, record in enumerate(records, 1)))
     documents = dict.fromkeys(passage.document for passage in new)
     old = list(draft.passages(_GIVEN_DIRECTLY))
-    draft.put(_GIVEN_DIRECTLY, chain((p for p in old if p.document not in documents), new))
+    kept = (passage for passage in old if passage.document not in documents)
+    draft.sources[_GIVEN_DIRECTLY] = archive_passages(draft.root, chain(kept, new))
     known = {passage.document for passage in old}
     for document in documents:
         (changes.updated if document in known else changes.added).append(document)
+
+
+def add_graph(draft: Draft, graph: "rdflib.Graph", changes: Changes) -> None:
+    """Copies the triples. The same graph, added again, replaces them."""
+    name = f"rdflib:{graph.identifier}"
+    try:
+        triples = (
+            Triple(*map(from_rdflib, triple)) for triple in graph.triples((None, None, None))
+        )  # type: ignore[arg-type]
+        _put(draft, name, archive_triples(draft.root, triples), changes)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"the rdflib graph is not valid RDF: {error}") from error
+
+
+def add_endpoint(draft: Draft, url: str, changes: Changes) -> None:
+    """Copies only what things are called. The facts stay on the server."""
+    from kb.rdf.endpoint import Endpoint
+
+    backend = Endpoint(url)
+    things = gather_names(backend, detect_vocabulary(backend))
+    _put(draft, url, archive_names(draft.root, things), changes)
 
 
 def remove(draft: Draft, targets: Iterable[str], sources_of: Callable[[str], set[str]]) -> Changes:
@@ -61,6 +95,7 @@ def remove(draft: Draft, targets: Iterable[str], sources_of: Callable[[str], set
     partly: dict[str, set[str]] = {}
     for target in targets:
         files = _sources_within(draft, Path(target).resolve()) if target else []
+        files = [target] if target and target in draft.sources else files
         holders = sources_of(target)
         if not files and not holders:
             raise InputError(f"the index has no file, folder or document id {target!r}")
@@ -71,9 +106,10 @@ def remove(draft: Draft, targets: Iterable[str], sources_of: Callable[[str], set
             partly.setdefault(source, set()).add(target)
     changes = Changes(removed=sorted(whole))
     for source in whole:
-        draft.drop(source)
+        del draft.sources[source]
     for source in sorted(partly.keys() - whole):
-        draft.put(source, (p for p in draft.passages(source) if p.document not in partly[source]))
+        kept = (p for p in draft.passages(source) if p.document not in partly[source])
+        draft.sources[source] = archive_passages(draft.root, kept)
         changes.removed += sorted(partly[source])
     return changes
 
@@ -88,8 +124,16 @@ def _add_file(draft: Draft, path: Path, changes: Changes) -> None:
     if known and known.fingerprint == fingerprint:
         changes.unchanged.append(str(path))
     else:
-        draft.put(str(path), read_file(path), fingerprint)
-        (changes.updated if known else changes.added).append(str(path))
+        if rdf_format(path):
+            source = archive_rdf_file(draft.root, path)
+        else:
+            source = archive_passages(draft.root, read_file(path))
+        _put(draft, str(path), replace(source, fingerprint=fingerprint), changes)
+
+
+def _put(draft: Draft, name: str, source: Source, changes: Changes) -> None:
+    (changes.updated if name in draft.sources else changes.added).append(name)
+    draft.sources[name] = source
 
 
 def _sources_within(draft: Draft, path: Path) -> list[str]:

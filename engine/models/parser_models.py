@@ -1,0 +1,74 @@
+"""The networks of the route over facts, each loaded when it is first needed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from transformers import BertModel
+
+from engine.models.pretrained import PARSER_BASE, choose_device, choose_precision
+from engine.models.weights import find_weights, load_weights
+from nn.parser import Parser
+from nn.sentence_encoder import MEANING, SentenceEncoder
+
+_BATCH, _MAX_TOKENS, _REMEMBERED = 48, 256, 30_000
+
+
+class Encoded(NamedTuple):
+    tokens: Tensor
+    meaning: Tensor
+    offsets: list[tuple[int, int]]
+
+
+class ParserModels:
+    def __init__(self, weights: Path | None = None, device: str = "cpu") -> None:
+        self._weights, self._device = weights, choose_device(device)
+        self._meanings = {"": torch.zeros(MEANING)}
+
+    @cached_property
+    def parser(self) -> Parser:
+        return self.trainable_parser().eval().requires_grad_(False)
+
+    def trainable_parser(self, from_scratch: bool = False) -> Parser:
+        """It stays on the CPU, where its many small steps are quicker."""
+        network = Parser()
+        if not from_scratch:
+            load_weights(network, "parser", PARSER_BASE.name, find_weights("parser", self._weights))
+        return network
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        encodings = [self._tokenizer.encode(text) for text in texts]
+        order = sorted(range(len(texts)), key=lambda number: len(encodings[number]))
+        done = {}
+        for start in range(0, len(order), _BATCH):
+            numbers = order[start : start + _BATCH]
+            tokens, meanings = self._encoder([encodings[number].ids for number in numbers])
+            for number, own, meaning in zip(numbers, tokens, meanings, strict=True):
+                done[number] = Encoded(own, meaning, encodings[number].offsets)
+        return [done[number] for number in range(len(texts))]
+
+    def meanings(self, labels: Sequence[str]) -> Tensor:
+        """[labels, MEANING] unit vectors. A label is encoded only once, and "" is zero."""
+        if len(self._meanings) > _REMEMBERED:
+            self._meanings = {"": self._meanings[""]}
+        new = [label for label in dict.fromkeys(labels) if label not in self._meanings]
+        self._meanings.update(
+            zip(new, (encoded.meaning for encoded in self.encode(new)), strict=True)
+        )
+        return torch.stack([self._meanings[label] for label in ("", *labels)])[1:]
+
+    @cached_property
+    def _encoder(self) -> SentenceEncoder:
+        native = choose_precision(self._device) == torch.bfloat16
+        bert = PARSER_BASE.load(BertModel, dtype=torch.bfloat16 if native else torch.float32)
+        return SentenceEncoder(bert).to(self._device)
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = PARSER_BASE.tokenizer()
+        tokenizer.enable_truncation(_MAX_TOKENS)
+        return tokenizer

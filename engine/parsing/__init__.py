@@ -1,0 +1,1 @@
+"""Parses a question into a semantic graph, and answers it from RDF."""

@@ -1,0 +1,81 @@
+"""Describes each linked thing for the linker, and keeps the likely ones."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from pyoxigraph import Literal
+from torch import Tensor
+
+from engine.models.parser_models import Encoded
+from graphs.semantic.structure import Entity
+from kb.rdf.linking import Linked
+from kb.text.words import STOP_WORDS, words
+from nn.guide import Linker
+
+_KEPT, _KEPT_CLASSES = 40, 8
+
+
+class Mentioned(NamedTuple):
+    linked: Linked
+    logit: float  # that the question's query uses it
+
+
+def likely_things(
+    question: str, encoded: Encoded, found: Sequence[Linked], linker: Linker
+) -> dict[Entity, Mentioned]:
+    """Best first. A few classes are kept however unlikely, since they cost little to try."""
+    if not found:
+        return {}
+    logits = linker(encoded.tokens, *link_inputs(question, encoded, found)).tolist()
+    ranked = sorted(map(Mentioned, found, logits), key=lambda m: m.logit, reverse=True)
+    classes = [m for m in ranked[_KEPT:] if m.linked.thing.members and m.linked.fit >= 0.9]
+    return {
+        Entity(m.linked.thing.term, m.linked.thing.names[0], m.linked.span): m
+        for m in ranked[:_KEPT] + classes[:_KEPT_CLASSES]
+    }
+
+
+def link_inputs(question: str, encoded: Encoded, found: Sequence[Linked]) -> tuple[Tensor, Tensor]:
+    """Each mention's first and last token, and its features."""
+    ends = torch.tensor([end for _, end in encoded.offsets[:-1]])
+    places = torch.tensor([(linked.span.start + 1, linked.span.end) for linked in found])
+    spans = torch.searchsorted(ends, places).clamp(1, len(ends) - 1)
+    return spans, torch.tensor([_features(question, linked, found) for linked in found])
+
+
+def _features(question: str, linked: Linked, found: Sequence[Linked]) -> list[float]:
+    thing, span, text = linked.thing, linked.span, linked.span.of(question)
+    rivals = [other for other in found if other.span == span and other is not linked]
+    whole = [other for other in rivals if other.fit >= 0.9]
+    around = [other for other in found if other.span.holds(span) and other.span != span]
+    said, has_capitals = words(text) or [""], not question[1:].islower()
+    return [
+        linked.fit,
+        linked.fit == 1,
+        linked.fit >= 0.9,
+        linked.by_label,
+        min(len(said), 6) / 3,
+        min(len(text), 30) / 15,
+        said[0] in STOP_WORDS or said[-1] in STOP_WORDS,
+        has_capitals and text[0].isupper() and span.start > 0,
+        has_capitals and text.islower(),
+        isinstance(thing.term, Literal) or not thing.names[0].islower(),
+        math.log1p(thing.incoming) / 5,
+        math.log1p(thing.outgoing) / 5,
+        math.log1p(thing.members) / 5,
+        _fame(linked)
+        / (_fame(linked) + sum(_fame(o) for o in rivals if o.fit >= linked.fit - 0.1)),
+        bool(whole),
+        any(other.fit >= 0.9 for other in around),
+        bool(around),
+        any(
+            other.fit >= 0.9 and other.span.meets(span) and not span.holds(other.span)
+            for other in found
+        ),
+    ]
+
+
+def _fame(linked: Linked) -> float:
+    return 1.0 + linked.thing.incoming + linked.thing.outgoing

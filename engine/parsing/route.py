@@ -1,0 +1,159 @@
+"""The route over facts, from question to answer: link, search, score, and run the best graph."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch_geometric.data import Batch, Data
+
+from engine.answers import Alternative, Answer
+from engine.models.parser_models import ParserModels
+from engine.parsing.features import CandidateFeatures
+from engine.parsing.grower import GraphGrower
+from engine.parsing.question import Question
+from engine.parsing.results import result_of, spelled
+from engine.parsing.search import Candidate, find_graphs
+from engine.parts import Part
+from graphs.semantic.data import to_data
+from graphs.semantic.structure import Form, SemanticGraph
+from kb.rdf.knowledge_base import KnowledgeBase
+from nn.graph_scorer import GraphScorer, Mixing
+from nn.parser import Parser
+
+_MOST_GRAPHS, _ALTERNATIVES, _LABELS_SHOWN = 120, 3, 5
+_WORTH_MENTIONING = 0.02
+
+
+@dataclass
+class Parse:
+    """Every graph that was found for one question, before any is chosen."""
+
+    question: Question
+    candidates: list[Candidate]
+    graphs: list[Data]
+
+    def batch(self) -> Batch:
+        inputs = [
+            Data(x=g.x, edge_index=g.edge_index, meaning=g.meaning, prior=g.prior)
+            for g in self.graphs
+        ]
+        batch = Batch.from_data_list(inputs)
+        batch.question = self.question.meaning.expand(len(inputs), -1)
+        return batch
+
+    def outcomes(self) -> Tensor:
+        """A number for each graph, which is the same for graphs with the same result."""
+        numbers: dict[Hashable, int] = {}
+        return torch.tensor(
+            [numbers.setdefault(_outcome(c), len(numbers)) for c in self.candidates]
+        )
+
+
+class Choice(NamedTuple):
+    graph: int
+    share: Tensor  # of its result, among the graphs
+    any_graph: Tensor  # the probability that some graph is right
+
+
+def choices(logits: Tensor, outcomes: Tensor) -> list[Choice]:
+    """The best graph for each of the likeliest results. Graphs that agree pool their weight."""
+    shares = torch.zeros(len(logits)).index_add(0, outcomes, logits.softmax(0))
+    best = shares.argsort(descending=True, stable=True)[
+        : min(1 + _ALTERNATIVES, len(outcomes.unique()))
+    ]
+    graphs = (int(logits.masked_fill(outcomes != outcome, -torch.inf).argmax()) for outcome in best)
+    return [
+        Choice(g, shares[o], logits.logsumexp(0).sigmoid())
+        for g, o in zip(graphs, best, strict=True)
+    ]
+
+
+class FactRoute:
+    def __init__(
+        self, models: ParserModels, without: Collection[Part] = (), parser: Parser | None = None
+    ) -> None:
+        self._models, self._without, self._parser = models, without, parser
+
+    @torch.no_grad()
+    def parse(self, kb: KnowledgeBase, text: str) -> Parse:
+        question = Question(text, kb, self._models, self._parser or self._models.parser)
+        found = find_graphs(GraphGrower(kb, question), grow=Part.EDGES not in self._without)
+        candidates = found[:_MOST_GRAPHS]
+        if not candidates:
+            return Parse(question, [], [])
+        features = CandidateFeatures(question, kb, candidates)
+        graphs = [features.data(candidate) for candidate in candidates]
+        for graph in graphs:
+            graph.meaning = self._models.meanings(graph.text)
+        return Parse(question, candidates, graphs)
+
+    @torch.no_grad()
+    def answer(self, kb: KnowledgeBase, text: str, min_confidence: float) -> Answer:
+        parse, scorer = self.parse(kb, text), self._scorer()
+        answer = Answer(question=text, graphs={"semantic": to_data(SemanticGraph())})
+        if not parse.graphs:
+            return answer
+        ranked = choices(scorer(parse.batch()), parse.outcomes())
+        rated = [
+            (c.graph, round(float(scorer.confidence(c.share, c.any_graph)), 4)) for c in ranked
+        ]
+        best, answer.confidence = rated[0]
+        answer.graphs["semantic"] = parse.graphs[best]
+        if answer.confidence >= min_confidence:
+            _fill(answer, parse.candidates[best].graph, kb)
+        runners_up = [
+            (parse.candidates[n], p)
+            for n, p in rated[bool(answer.values) :]
+            if p >= _WORTH_MENTIONING
+        ]
+        answer.alternatives = _alternatives(runners_up[:_ALTERNATIVES], kb)
+        return answer
+
+    def _scorer(self) -> GraphScorer:
+        if Part.STRUCTURE in self._without:
+            return self._models.parser.scorer(Mixing.POOLED)
+        return self._models.parser.scorer(
+            Mixing.UNGATED if Part.GATES in self._without else Mixing.GATED
+        )
+
+
+def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:
+    result = result_of(graph, kb)
+    if result.values:
+        answer.text, answer.source = ", ".join(value.label for value in result.values), "kb"
+        answer.values, answer.truncated, answer.sparql = (
+            result.values,
+            result.truncated,
+            result.sparql,
+        )
+        answer.evidence += result.evidence
+
+
+def _alternatives(rated: Sequence[tuple[Candidate, float]], kb: KnowledgeBase) -> list[Alternative]:
+    """Only those whose result the search already knows, so that they cost no further query."""
+    known = [
+        (c, p)
+        for c, p in rated
+        if c.graph.descending is None and not (c.partial and c.graph.form != Form.SELECT)
+    ]
+    names = kb.names(term for c, _ in known for term in (c.values or [])[:_LABELS_SHOWN])
+    found = []
+    for candidate, confidence in known:
+        values = candidate.values or []
+        labels = [
+            spelled(t) if names[t] == (t.value,) else names[t][0] for t in values[:_LABELS_SHOWN]
+        ]
+        listed = ", ".join(labels + ["…"] * (len(values) > _LABELS_SHOWN))
+        found.append(Alternative(candidate.verdict() or listed, confidence, "kb"))
+    return found
+
+
+def _outcome(candidate: Candidate) -> Hashable:
+    graph = candidate.graph
+    order = (graph.descending, graph.edges[-1].relation, graph.edges[-1].qualifiers)
+    return candidate.verdict() or (
+        frozenset(candidate.values or ()),
+        graph.descending is not None and order,
+    )

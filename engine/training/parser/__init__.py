@@ -1,0 +1,1 @@
+"""Trains the parser: its guide, its linker and its scorers."""

@@ -1,0 +1,116 @@
+"""Reads questions about a graph, and what their gold queries have to teach."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import rdflib
+from pyoxigraph import NamedNode
+from rdflib.paths import InvPath
+from rdflib.plugins.sparql import prepareQuery
+
+from engine.training.labelled import Record, read_questions
+from graphs.semantic.data import Direction
+from kb.rdf.vocabulary import PlainRdf, Role
+from nn.guide import Trigger
+
+_CUES = {
+    Trigger.COUNT: r"select\s*(distinct\s*)?\(\s*count",
+    Trigger.ASK: r"(^|>)\s*ask\b",
+    Trigger.LARGEST: r"order\s+by\s*desc",
+    Trigger.SMALLEST: r"order\s+by\s*(?!\s|desc)",
+    Trigger.LESS: r"\bask\b.*\?\w+\s*<\s*[-\d]",
+    Trigger.GREATER: r"\bask\b.*\?\w+\s*>\s*[-\d]",
+}
+
+
+@dataclass
+class FactQuestion:
+    question: str
+    sparql: str | None
+    answers: list[str] | None  # empty where the graph has none; None where the query must say
+
+
+@dataclass
+class Lesson:
+    """What a gold query uses."""
+
+    relations: set[tuple[NamedNode, Direction]] = field(default_factory=set)
+    things: set[NamedNode] = field(default_factory=set)
+    triggers: set[Trigger] = field(default_factory=set)
+
+
+def read_fact_questions(paths: Iterable[Path], limit: int | None = None) -> Iterator[FactQuestion]:
+    for path in paths:
+        yield from islice(read_questions(path, _question, lambda r: iter([_question(r)])), limit)
+
+
+def lesson_of(sparql: str, vocabulary: PlainRdf) -> Lesson | None:
+    """None for a query that does not parse, or that has no relation."""
+    try:
+        algebra = prepareQuery(sparql, initNs=vocabulary.prefixes).algebra
+        patterns = [step for triple in _triples(algebra) for step in _steps(*triple)]
+        lesson = _lesson(patterns, vocabulary, (algebra.get("PV") or [None])[0])
+    except Exception:  # rdflib raises a bare Exception for an unknown prefix
+        return None
+    lesson.triggers |= {t for t, cue in _CUES.items() if re.search(cue, sparql, re.I | re.S)}
+    return lesson if lesson.relations else None
+
+
+def _question(record: Record) -> FactQuestion:
+    if not record.get("sparql") and "answers" not in record:
+        raise KeyError("answers' or 'sparql")
+    answers = [str(value) for value in record["answers"] or ()] if "answers" in record else None
+    return FactQuestion(" ".join(record["question"].split()), record.get("sparql"), answers)
+
+
+def _lesson(patterns: list[tuple[Any, Any, Any]], vocabulary: PlainRdf, answer: Any) -> Lesson:
+    lesson, anchored, classes = Lesson(), 0, []
+    parsed = [(s, *found, o) for s, p, o in patterns if (found := vocabulary.parse(NamedNode(p)))]
+    owners = {o: s for s, _, role, o in parsed if role == Role.STATEMENT}
+    for subject, property, role, object in parsed:
+        ends = [
+            end for end in (owners.get(subject, subject), object) if isinstance(end, rdflib.URIRef)
+        ]
+        lesson.things.update(map(NamedNode, ends))
+        backward = bool(ends) and ends[0] == object
+        if role == Role.QUALIFIER:
+            lesson.relations.add((property, Direction.QUALIFIER))
+            lesson.triggers.add(Trigger.QUALIFIED)
+        elif property in vocabulary.memberships and backward:
+            classes.append((property, Direction.BACKWARD))
+        elif role != Role.STATEMENT:
+            lesson.relations.add((property, Direction(backward)))
+            anchored += bool(ends)
+            if not ends and object == answer:
+                lesson.triggers.add(Trigger.CHAIN)
+    lesson.triggers |= {Trigger.CLASS} if classes else set()
+    lesson.triggers |= {Trigger.JOIN} if anchored > 1 else set()
+    lesson.relations.update(classes if not anchored else ())
+    return lesson
+
+
+def _triples(part: Any) -> Iterator[tuple[Any, Any, Any]]:
+    if isinstance(part, dict):
+        yield from (t for t in dict.get(part, "triples", ()) if len(t) == 3)
+        yield from (triple for inner in part.values() for triple in _triples(inner))
+
+
+def _steps(subject: Any, path: Any, object: Any) -> Iterator[tuple[Any, Any, Any]]:
+    """A property path as plain triples. Steps that may be skipped, as in `P31/P279*`, are."""
+    if isinstance(path, rdflib.URIRef):
+        yield subject, path, object
+    elif isinstance(path, InvPath):
+        yield from _steps(object, path.arg, subject)
+    elif isinstance(path, rdflib.paths.MulPath):
+        yield from _steps(subject, path.path, object)
+    elif isinstance(path, rdflib.paths.AlternativePath):
+        yield from (step for option in path.args for step in _steps(subject, option, object))
+    elif isinstance(path, rdflib.paths.SequencePath):
+        needed = [step for step in path.args if not getattr(step, "zero", False)]
+        nodes = [subject, *(rdflib.BNode() for _ in needed[1:]), object]
+        for step, start, end in zip(needed, nodes, nodes[1:], strict=False):
+            yield from _steps(start, step, end)

@@ -1,0 +1,96 @@
+"""A semantic graph: one reading of a question, which is also one SPARQL query."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import Enum
+from typing import Literal as OneOf
+from typing import NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Variable
+
+from kb.rdf.terms import Sort
+from kb.text.names import Span
+
+MAX_EDGES = 3
+ANSWER = Variable("answer")
+KEY = Variable("key")  # what the answers are ordered by
+DATE = Variable("date")  # what must lie in the graph's year
+
+Operator = OneOf["=", "<", ">"]
+
+
+class Entity(NamedTuple):
+    term: NamedNode | Literal
+    label: str
+    span: Span  # in the question
+
+
+class Relation(NamedTuple):
+    property: NamedNode
+    label: str
+    sort: Sort = Sort.THING  # of its values
+    then: NamedNode | None = None  # where the value is wrapped, as a price wraps its amount
+
+
+Node = Variable | Entity
+
+
+class Form(Enum):
+    SELECT = "select"
+    COUNT = "count"
+    ASK = "ask"
+
+
+@dataclass(frozen=True)
+class Edge:
+    subject: Node
+    relation: Relation
+    object: Node
+    qualifiers: tuple[tuple[Relation, Node], ...] = ()
+    year: int | None = None  # in which the statement must hold
+    is_class: bool = False  # the object is a class of the subject
+    deep: bool = False  # members of its subclasses count too
+
+    @property
+    def is_statement(self) -> bool:
+        return bool(self.qualifiers) or self.year is not None
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return self.subject, self.object, *(node for _, node in self.qualifiers)
+
+    def with_answer(self, new: Node) -> "Edge":
+        """The same edge, with `new` wherever the answer stood."""
+        subject, object, *values = (new if node == ANSWER else node for node in self.nodes)
+        qualifiers = tuple(zip((relation for relation, _ in self.qualifiers), values, strict=True))
+        return replace(self, subject=subject, object=object, qualifiers=qualifiers)
+
+
+@dataclass(frozen=True)
+class SemanticGraph:
+    edges: tuple[Edge, ...] = ()
+    year: int | None = None  # of DATE
+    descending: bool | None = None  # keep only the answer with the largest, or smallest, KEY
+    form: Form = Form.SELECT
+    claimed: tuple[Entity, ...] = ()  # for ASK: each of these is an answer
+    test: tuple[Operator, Decimal] | None = None  # for ASK: some answer passes this
+
+    @property
+    def entities(self) -> list[Entity]:
+        nodes = (node for edge in self.edges for node in edge.nodes)
+        return [*(node for node in nodes if isinstance(node, Entity)), *self.claimed]
+
+    @property
+    def size(self) -> int:
+        """The edges that are not merely constraints."""
+        return sum(not edge.is_class and edge.object not in (KEY, DATE) for edge in self.edges)
+
+    def relations(self) -> Iterator[Relation]:
+        for edge in self.edges:
+            yield edge.relation
+            yield from (relation for relation, _ in edge.qualifiers)
+
+    def is_free(self, entity: Entity) -> bool:
+        """Whether the graph uses neither this thing nor the words that name it."""
+        return not any(e.term == entity.term or e.span.meets(entity.span) for e in self.entities)

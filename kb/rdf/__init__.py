@@ -1,0 +1,1 @@
+"""RDF graphs: where they are kept, which vocabulary they use, and what their things are called."""

@@ -1,0 +1,86 @@
+"""One RDF graph as the parser sees it: a backend, its vocabulary, and its names."""
+
+from collections.abc import Iterable, Sequence
+
+from pyoxigraph import NamedNode
+
+from kb.rdf.backend import Row, SparqlBackend
+from kb.rdf.names import Name, NameSource, best_names, ranked_name
+from kb.rdf.terms import Term, with_prefixes
+from kb.rdf.vocabulary import PlainRdf
+
+_REMEMBERED, _NODES_PER_QUERY = 50_000, 250
+
+
+class Facts:
+    """Queries in few requests, with the vocabulary's prefixes declared."""
+
+    def __init__(self, backend: SparqlBackend, vocabulary: PlainRdf) -> None:
+        self.backend, self.vocabulary = backend, vocabulary
+        self._names: dict[NamedNode, tuple[str, ...]] = {}
+        self._above: dict[NamedNode, set[Term]] = {}
+
+    def select_each(self, queries: Sequence[str]) -> list[list[Row]]:
+        """The rows of each query. No query may use the variable `?part`."""
+        results: list[list[Row]] = [[] for _ in queries]
+        parts = [f"{{ {{ {query} }} BIND({n} AS ?part) }}" for n, query in enumerate(queries)]
+        for start in range(0, len(parts), self.backend.batch):
+            union = "\nUNION ".join(parts[start : start + self.backend.batch])
+            query = with_prefixes(f"SELECT * WHERE {{\n{union}\n}}", self.vocabulary.prefixes)
+            for row in self.backend.select(query):
+                results[int(row.pop("part").value)].append(row)
+        return results
+
+    def names(self, terms: Iterable[Term]) -> dict[Term, tuple[str, ...]]:
+        """Each term's names, its label first. A literal is its own name."""
+        if len(self._names) > _REMEMBERED:
+            self._names.clear()
+        wanted = list(dict.fromkeys(terms))
+        self._fetch([t for t in wanted if isinstance(t, NamedNode) and t not in self._names])
+        return {t: self._names[t] if isinstance(t, NamedNode) else (t.value,) for t in wanted}
+
+    def superclasses(self, classes: Iterable[Term], membership: NamedNode) -> dict[Term, set[Term]]:
+        """Each class, with every class that it is a kind of."""
+        if len(self._above) > _REMEMBERED:
+            self._above.clear()
+        wanted = [term for term in dict.fromkeys(classes) if isinstance(term, NamedNode)]
+        new, path = (
+            [c for c in wanted if c not in self._above],
+            self.vocabulary.superclass_path(membership),
+        )
+        queries = [
+            f"SELECT DISTINCT ?above WHERE {{ {class_} {path} ?above }} LIMIT 200" for class_ in new
+        ]
+        for class_, rows in zip(new, self.select_each(queries), strict=True):
+            self._above[class_] = {class_, *(row["above"] for row in rows if row)}
+        return {class_: self._above[class_] for class_ in wanted}
+
+    def _fetch(self, nodes: list[NamedNode]) -> None:
+        vocabulary, found = self.vocabulary, dict[Term, list[Name]]()
+        predicates = [*vocabulary.names, *vocabulary.aliases]
+        # Wikidata has hundreds of languages for each thing, so the others are a second resort.
+        for languages in (
+            'FILTER(LANG(?name) IN ("", "mul") || LANGMATCHES(LANG(?name), "en"))',
+            "",
+        ):
+            left = [node for node in nodes if node not in found]
+            for start in range(0, len(left), _NODES_PER_QUERY):
+                values = " ".join(map(vocabulary.write, left[start : start + _NODES_PER_QUERY]))
+                queries = [
+                    f"SELECT ?node ?name WHERE {{ VALUES ?node {{ {values} }} ?node {p} ?name {languages} }}"
+                    for p in predicates
+                ]
+                for predicate, rows in zip(predicates, self.select_each(queries), strict=True):
+                    for row in rows:
+                        if "name" in row and (
+                            name := ranked_name(vocabulary, predicate, row["name"])
+                        ):
+                            found.setdefault(row["node"], []).append(name)
+        for node in nodes:
+            self._names[node] = best_names(found.get(node, ())) or (vocabulary.default_label(node),)
+
+
+class KnowledgeBase(Facts):
+    def __init__(self, backend: SparqlBackend, vocabulary: PlainRdf, lookup: NameSource) -> None:
+        super().__init__(backend, vocabulary)
+        self.lookup = lookup

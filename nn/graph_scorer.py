@@ -1,0 +1,68 @@
+"""The gated graph network of Sorokin and Gurevych (2018), which rates semantic graphs."""
+
+from enum import StrEnum
+
+import torch
+from torch import Tensor
+from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
+from torch_geometric.data import Data
+from torch_geometric.nn import GatedGraphConv, GraphConv, global_mean_pool
+
+from graphs.semantic.data import KINDS
+from nn.sentence_encoder import MEANING
+
+RELATION_FEATURES, ENTITY_FEATURES, ANSWER_FEATURES = 14, 6, 36
+NODE_FEATURES = len(KINDS) + RELATION_FEATURES + ENTITY_FEATURES + ANSWER_FEATURES
+_WIDTH, _LABEL = 48, 24
+_STEPS = 6  # a relation is a node, so this reaches three edges from the answer
+
+
+class Mixing(StrEnum):
+    """How nodes come to know of each other. All but the first are the paper's baselines."""
+
+    GATED = "gated"
+    UNGATED = "ungated"
+    POOLED = "pooled"
+
+
+class GraphScorer(Module):
+    """A graph's vector is the last state of its answer node. A logit of 0 means "no graph"."""
+
+    def __init__(self, mixing: Mixing = Mixing.GATED) -> None:
+        super().__init__()
+        self.mixing = mixing
+        self.label = Sequential(Dropout(0.3), Linear(MEANING, _LABEL, bias=False))
+        self.question = Sequential(Dropout(0.3), Linear(MEANING, _LABEL))
+        self.start = Linear(NODE_FEATURES + _LABEL, _WIDTH)
+        if mixing != Mixing.POOLED:  # one layer in a loop shares its weights between steps
+            self.step = (
+                GatedGraphConv(_WIDTH, 1) if mixing == Mixing.GATED else GraphConv(_WIDTH, _WIDTH)
+            )
+        self.score = Sequential(Linear(2 * _WIDTH, _WIDTH), GELU(), Dropout(0.1), Linear(_WIDTH, 1))
+        self.trust = Parameter(torch.tensor(0.5))
+        self.calibration = Parameter(torch.tensor([1.0, 0.0, 0.0]))
+
+    def forward(self, graphs: Data) -> Tensor:
+        """[graphs] logits for a batch with `x`, `meaning`, `question`, `prior` and `batch`.
+
+        h₀ = tanh(W·[features; label ⊙ question] + b), then h ← GRU(Σ neighbours' W·h, h).
+        """
+        asked = self.question(graphs.question * MEANING**0.5)[graphs.batch]
+        labels = self.label(graphs.meaning * MEANING**0.5)
+        h = first = torch.tanh(self.start(torch.cat([graphs.x, labels * asked / 2], dim=1)))
+        answers = graphs.x[:, 0] > 0
+        if self.mixing == Mixing.POOLED:
+            vectors = global_mean_pool(h, graphs.batch)
+        else:
+            for _ in range(_STEPS):
+                h = self.step(h, graphs.edge_index)
+                h = h if self.mixing == Mixing.GATED else torch.tanh(h)
+            vectors = h[answers]
+        logits: Tensor = 3 * self.score(torch.cat([first[answers], vectors], dim=1))[:, 0]
+        return logits + self.trust * graphs.prior
+
+    def confidence(self, share: Tensor, any_graph: Tensor) -> Tensor:
+        """From the best result's share among the graphs, and the probability that one is right."""
+        scale, weight, shift = self.calibration
+        sure: Tensor = scale * (share * any_graph).logit(1e-4) + weight * share.logit(1e-4) + shift
+        return sure.sigmoid()
