@@ -16,7 +16,7 @@ from torch.nn import (
     Sequential,
     TransformerEncoderLayer,
 )
-from torch.nn.functional import dropout1d
+from torch.nn.functional import dropout, layer_norm
 
 from nn.comparer import Comparer
 from nn.tokens import SENTENCE_NUMBERS, WIDTH, Kind, Role
@@ -61,7 +61,7 @@ class Heads(NamedTuple):
 class Reader(Module):
     def __init__(self, encoder_dim: int) -> None:
         super().__init__()
-        self.project = Sequential(LayerNorm(encoder_dim), Linear(encoder_dim, WIDTH))
+        self.project = Linear(encoder_dim, WIDTH)
         sizes = (len(Role), SENTENCE_NUMBERS, 2, 2)
         self.marks = ModuleList(Embedding(size, WIDTH) for size in sizes)
         for table in self.marks.parameters():
@@ -82,7 +82,8 @@ class Reader(Module):
 
     def forward(self, states: Tensor, marks: Tensor, present: Tensor) -> Heads:
         """[batch, tokens, encoder_dim], [batch, tokens, 4], and which tokens are not padding."""
-        states = dropout1d(states.transpose(1, 2), 0.15, self.training).transpose(1, 2)
+        kept = dropout(torch.ones_like(states[:, :1]), 0.15, self.training)  # whole channels
+        states = layer_norm(states, states.shape[-1:]) * kept
         x = self.project(states) + sum(table(marks[..., n]) for n, table in enumerate(self.marks))
         x = x * present[..., None]
         x = x + self.nearby(x.transpose(1, 2)).transpose(1, 2)

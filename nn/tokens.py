@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 SENTENCE_NUMBERS = 6  # later sentences share the last embedding
-WIDTH = 192  # of the reader's vectors
+WIDTH = 160  # of the reader's vectors
 
 
 class Role(IntEnum):

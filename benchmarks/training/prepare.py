@@ -28,7 +28,7 @@ def main(data: Path, out: Path) -> None:
     multi_hop = [record for name in MULTI_HOP for record in read(f"{name}/train")]
     write("multi-hop", (record for number, record in enumerate(multi_hop) if number % 4))
     write("multi-hop-held", multi_hop[::4])
-    write("sentences", read("hotpotqa/train-support-only"))
+    write("sentences", read("hotpotqa/train-support-only")[:4450])
     random = Random(0)
     paragraphs = [p | {"qas": [random.choice(p["qas"])]} for p in read("squad/train")]
     random.shuffle(paragraphs)

@@ -1,4 +1,4 @@
-"""The passages that are used when no source is given."""
+"""The passages and facts that are used when no source is given."""
 
 import atexit
 import shutil
@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 from kb.index.local import LocalIndex
 
 PASSAGES = Path(__file__).with_name("passages.jsonl")
+FACTS = Path(__file__).with_name("facts.ttl")
 
 
 @cache
@@ -17,5 +18,5 @@ def demo_index() -> LocalIndex:
     folder = mkdtemp(prefix="hopgraph-demo-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     index = LocalIndex(Path(folder))
-    index.add([PASSAGES])
+    index.add([PASSAGES, FACTS])
     return index

@@ -49,6 +49,7 @@ class Match(NamedTuple):
 class _Label(NamedTuple):
     names: list[frozenset[str]]  # the terms of each, the label first
     cosines: list[float]  # with each content word
+    explains: list[float]  # how well it accounts for each content word
     logits: list[float]  # for each direction
 
 
@@ -91,7 +92,8 @@ class Question:
             rows = zip(new, (vectors @ self._vectors.T).tolist(), logits[0].tolist(), strict=True)
             for label, cosines, own in rows:
                 names = [frozenset(terms(name)) for name in (label, *named[label])]
-                self._labels[label] = _Label(names, cosines, own)
+                explains = [_explains(names, *pair) for pair in zip(self._stems, cosines, strict=True)]
+                self._labels[label] = _Label(names, cosines, explains, own)
 
     def free_words(self, graph: SemanticGraph) -> Words:
         taken = [entity.span for entity in graph.entities]
@@ -101,7 +103,7 @@ class Question:
         """For each word, how well the best of the labels accounts for it."""
         known = [self._labels[label] for label in labels]
         return [
-            max((self._explains(label, word) for label in known), default=0.0) for word in words
+            max((label.explains[word] for label in known), default=0.0) for word in words
         ]
 
     def coverage(self, graph: SemanticGraph) -> float:
@@ -157,15 +159,14 @@ class Question:
             sum(cosines) / len(cosines),
         )
 
-    def _explains(self, label: _Label, word: int) -> float:
-        if self._stems[word] in label.names[0]:
-            return 1.0
-        in_alias = any(self._stems[word] in name for name in label.names)
-        return max(0.7 * in_alias, min(1.6 * (label.cosines[word] - 0.25), 1.0))
-
     @staticmethod
     def _is_free(span: Span, graph: SemanticGraph) -> bool:
         return not any(span.meets(entity.span) for entity in graph.entities)
+
+
+def _explains(names: list[frozenset[str]], stem: str, cosine: float) -> float:
+    in_alias = any(stem in name for name in names)
+    return max(float(stem in names[0]), 0.7 * in_alias, min(1.6 * (cosine - 0.25), 1.0))
 
 
 def _log_sigmoid(logit: float) -> float:

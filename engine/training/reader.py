@@ -18,7 +18,7 @@ from kb.errors import InputError
 from kb.progress import tracked
 
 _BATCH = 24
-_MIXED = 8  # batches whose examples are sorted together, which saves padding and keeps variety
+_MIXED = 20  # batches whose examples are sorted together, which saves padding and keeps variety
 
 
 def train_reader(run: TextRun) -> None:
@@ -45,7 +45,7 @@ def fit_reader(run: TextRun, examples: list[Example], cache: EncodingCache) -> N
     def loss(batch: Sequence[Example]) -> Tensor:
         return reader_loss(network, batch, [cache[e.ids] for e in batch], run.models.precision)
 
-    schedule = run.main_schedule(epochs=4, rate=1.2e-3, decay=0.1)
+    schedule = run.main_schedule(epochs=3, rate=1.5e-3, decay=0.1)
     fit(network, _batches(examples, run.seed), loss, schedule, run.scratch("reader.safetensors"))
     save_weights(network, "reader", READER_BASE.name, run.out)
 

@@ -100,7 +100,7 @@ def _comparison_terms(
         yield -logsigmoid(sign * hunch)
         return
     pair = on_device(example.contrast, hunch.device)
-    weights, logits = network.comparer(heads.tokens, heads.summary, hunch, pair)
+    weights, logits = network.comparer(heads.tokens[: len(example.ids)], heads.summary, hunch, pair)
     right = logsigmoid(sign * logits)
     yield -right[-1]
     if example.deciders is not None:

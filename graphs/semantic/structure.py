@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
+from functools import cached_property
 from typing import Literal as OneOf
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ class SemanticGraph:
     claimed: tuple[Entity, ...] = ()  # for ASK: each of these is an answer
     test: tuple[Operator, Decimal] | None = None  # for ASK: some answer passes this
 
-    @property
+    @cached_property
     def entities(self) -> list[Entity]:
         nodes = (node for edge in self.edges for node in edge.nodes)
         return [*(node for node in nodes if isinstance(node, Entity)), *self.claimed]
