@@ -58,7 +58,12 @@ class Engine:
         self._without: frozenset[Part] = frozenset()
         self._answering = threading.Lock()
 
-    def add(self, *sources: Addable | Iterable[Addable], endpoint: str | None = None) -> Changes:
+    def add(
+        self,
+        *sources: Addable | Iterable[Addable],
+        endpoint: str | None = None,
+        encoding: str | None = None,
+    ) -> Changes:
         """Adds files, folders, documents and rdflib graphs, or the labels of an endpoint.
 
         Adding a folder again syncs it with the disk.
@@ -68,7 +73,9 @@ class Engine:
         records = [
             item for item in items if not isinstance(item, str | PathLike) and not _is_graph(item)
         ]
-        return self._sources.writable().add(paths, records, filter(_is_graph, items), endpoint)
+        return self._sources.writable().add(
+            paths, records, filter(_is_graph, items), endpoint, encoding
+        )
 
     def remove(self, *targets: Location) -> Changes:
         """Removes files, folders and document ids. Each must match something."""

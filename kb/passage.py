@@ -28,6 +28,8 @@ class Passage:
     heading: str | None = None
     page: int | None = None
     row: int | None = None
+    subject: str = ""  # what a table row is about
+    redirect: str = ""  # if set, this has no text, and its title is another name for that one
 
     @cached_property
     def key(self) -> str:
@@ -49,7 +51,8 @@ class Passage:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Keys of the names that other text may call this passage by, the fullest first."""
-        return tuple(dict.fromkeys(name_keys(self.title) + name_keys(self.heading or "")))
+        called = (self.subject, self.title, self.heading or "")
+        return tuple(dict.fromkeys(key for name in called for key in name_keys(name)))
 
     @cached_property
     def terms(self) -> frozenset[str]:

@@ -83,7 +83,8 @@ class PassageStore:
         return [Hit(self._load(address), score) for score, address in hits]
 
     def first(self, limit: int) -> list[Passage]:
-        hits = self._searcher.search(Query.all_query(), limit, count=False).hits
+        either = _any_of(*(self._term("place", place) for place in ("first", "later")))
+        hits = self._searcher.search(Query.const_score_query(either, 1), limit, count=False).hits
         return [self._load(address) for _, address in hits]
 
     def known_names(self, keys: Iterable[str]) -> set[str]:
@@ -92,9 +93,12 @@ class PassageStore:
         return {key for key in seen if self._searcher.search(self._term("name", key), 1).hits}
 
     def named(self, name: str, about: str, limit: int) -> Matches:
-        either = _any_of(self._term("name", name_key(name)), self._term("document", _digest(name)))
-        opening = Query.const_score_query(self._term("place", "first"), _FIRST_PASSAGE_BONUS)
-        return self._best(either, _any_of(self._about(about), opening), limit)
+        found, total = self._named(name, about, limit)
+        led_to = (
+            self._named(p.redirect, about, limit).passages if p.redirect else [p] for p in found
+        )
+        passages = dict.fromkeys(p for group in led_to for p in group if not p.redirect)
+        return Matches(list(passages)[:limit], total if passages else 0)
 
     def mentioning(self, name: str, about: str, limit: int) -> Matches:
         phrase = stems(name)
@@ -118,6 +122,11 @@ class PassageStore:
         query = self._term("document", _digest(document))
         hits = self._searcher.search(query, max(len(self), 1)).hits
         return {self._load(address).source for _, address in hits}
+
+    def _named(self, name: str, about: str, limit: int) -> Matches:
+        either = _any_of(self._term("name", name_key(name)), self._term("document", _digest(name)))
+        opening = Query.const_score_query(self._term("place", "first"), _FIRST_PASSAGE_BONUS)
+        return self._best(either, _any_of(self._about(about), opening), limit)
 
     def _about(self, text: str) -> Query:
         wanted = terms(text) or stems(text)
@@ -145,14 +154,15 @@ class PassageWriter:
     def add(self, passages: Iterable[Passage]) -> None:
         for passage in passages:
             document = Document()
-            document.add_text("caption", composed(passage.caption))
-            document.add_text("text", composed(passage.caption))
-            document.add_text("text", composed(passage.text))
+            if not passage.redirect:
+                document.add_text("caption", composed(passage.caption))
+                document.add_text("text", composed(passage.caption))
+                document.add_text("text", composed(passage.text))
+                document.add_text("place", "later" if passage.position else "first")
             for name in passage.names:
                 document.add_text("name", name[:_LONGEST_NAME])
             for exact in ("key", "document", "source"):
                 document.add_text(exact, _digest(getattr(passage, exact)))
-            document.add_text("place", "later" if passage.position else "first")
             document.add_bytes("passage", passage_to_json(passage))
             self._writer.add_document(document)
 

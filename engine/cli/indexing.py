@@ -6,12 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Exit
+from typer import Argument, BadParameter, Exit, Option
 
 from engine.api import Engine
 from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
 from engine.cli.terminal import printable
 from kb.index.sync import Changes
+
+_MOST_LISTED = 20  # of one kind; beyond that, the count is enough
 
 
 def add(
@@ -20,12 +22,16 @@ def add(
         list[Path] | None, Argument(metavar="PATH...", help="Files and folders.")
     ] = None,
     endpoint: Endpoint = None,
+    encoding: Annotated[
+        str | None,
+        Option(metavar="E", help="Of text files that are not UTF-8, UTF-16 or Windows-1252."),
+    ] = None,
 ) -> None:
     """Add documents and RDF, or an endpoint's labels. Run it again to sync."""
     if not paths and not endpoint:
         raise BadParameter("give a file, a folder or --endpoint")
     with Engine(index) as qa:
-        _report(qa, qa.add(paths or (), endpoint=endpoint))
+        _report(qa, qa.add(paths or (), endpoint=endpoint, encoding=encoding))
 
 
 def remove(
@@ -46,6 +52,10 @@ def info(index: Index = None, as_json: AsJson = False) -> None:
 def _report(qa: Engine, changes: Changes) -> None:
     for reason in changes.skipped:
         print(f"hopgraph: skipped {printable(reason)}", file=sys.stderr)
+    for what in ("added", "updated", "renamed", "removed"):
+        names = getattr(changes, what)
+        for name in names if len(names) <= _MOST_LISTED else ():
+            print(f"{what}: {printable(name)}")
     done = [f"{len(names):,} {what}" for what, names in asdict(changes).items() if names]
     counts = qa.info()
     held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages", "triples"))

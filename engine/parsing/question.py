@@ -92,7 +92,9 @@ class Question:
             rows = zip(new, (vectors @ self._vectors.T).tolist(), logits[0].tolist(), strict=True)
             for label, cosines, own in rows:
                 names = [frozenset(terms(name)) for name in (label, *named[label])]
-                explains = [_explains(names, *pair) for pair in zip(self._stems, cosines, strict=True)]
+                explains = [
+                    _explains(names, *pair) for pair in zip(self._stems, cosines, strict=True)
+                ]
                 self._labels[label] = _Label(names, cosines, explains, own)
 
     def free_words(self, graph: SemanticGraph) -> Words:
@@ -102,9 +104,7 @@ class Question:
     def explained(self, words: Words, labels: Iterable[str]) -> list[float]:
         """For each word, how well the best of the labels accounts for it."""
         known = [self._labels[label] for label in labels]
-        return [
-            max((label.explains[word] for label in known), default=0.0) for word in words
-        ]
+        return [max((label.explains[word] for label in known), default=0.0) for word in words]
 
     def coverage(self, graph: SemanticGraph) -> float:
         left = self.explained(self.free_words(graph), (r.label for r in graph.relations()))

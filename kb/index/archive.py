@@ -14,9 +14,10 @@ from kb.index.manifest import Source
 from kb.passage import Passage
 from kb.passage_store import passage_from_json, passage_to_json
 from kb.progress import counted
-from kb.rdf.files import blaming, opened, rdf_format
+from kb.rdf.files import blaming, rdf_format
 from kb.rdf.name_index import named_from_json, named_to_json
 from kb.rdf.names import Named
+from kb.readers.compression import opened
 
 ARCHIVES = "archives"
 
@@ -26,8 +27,8 @@ def archive_passages(root: Path, passages: Iterable[Passage]) -> Source:
     with _new_archive(root, "jsonl") as (name, lines):
         for passage in passages:
             lines.write(passage_to_json(passage) + b"\n")
-            counts["documents"] += passage.position == 0
-            counts["passages"] += 1
+            counts["documents"] += passage.position == 0 and not passage.redirect
+            counts["passages"] += not passage.redirect
     return Source(name, counts)
 
 

@@ -11,11 +11,12 @@ from kb.index.manifest import Manifest, Store
 from kb.progress import counted
 from kb.rdf import name_index
 from kb.rdf.backend import OxigraphBackend
-from kb.rdf.files import opened, rdf_format
+from kb.rdf.files import rdf_format
 from kb.rdf.knowledge_base import KnowledgeBase
 from kb.rdf.name_index import NameIndex
 from kb.rdf.names import Named, gather_names
 from kb.rdf.wikibase import detect_vocabulary
+from kb.readers.compression import opened
 
 _TRIPLES_SCHEMA = 1
 _SLOW_LOAD = 500_000  # triples

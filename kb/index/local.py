@@ -36,14 +36,15 @@ class LocalIndex:
 
     def add(
         self,
-        paths: Iterable[Path] = (),
+        paths: Sequence[Path] = (),
         records: Sequence[object] = (),
         graphs: Iterable["rdflib.Graph"] = (),
         endpoint: str | None = None,
+        encoding: str | None = None,
     ) -> sync.Changes:
         changes = sync.Changes()
         with writing(self.root) as draft:
-            sync.add_paths(draft, paths, changes)
+            sync.add_paths(draft, paths, encoding, changes)
             if records:
                 sync.add_records(draft, records, changes)
             for graph in graphs:

@@ -28,7 +28,9 @@ def build_passages(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]
     folder = new.folder_for("passages")
     dropped = sum(old.sources[name].counts["passages"] for name in outdated)
     dropped += previous.dropped if previous else 0
-    if previous and dropped <= _REBUILD_SHARE * old.count("passages"):
+    # A deleted passage lingers in tantivy's files, so a document that is gone needs a rebuild.
+    only_edits = _documents(root, old, outdated) <= _documents(root, new, fresh if outdated else [])
+    if previous and only_edits and dropped <= _REBUILD_SHARE * old.count("passages"):
         _clone(root / previous.folder, root / folder)
         store = PassageStore.open(root / folder)
     else:
@@ -44,6 +46,10 @@ def build_passages(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]
 
 def _passages(root: Path, manifest: Manifest, sources: list[str]) -> Iterator[Passage]:
     return (passage for name in sources for passage in read_passages(root, manifest.sources[name]))
+
+
+def _documents(root: Path, manifest: Manifest, sources: list[str]) -> set[tuple[str, str]]:
+    return {(passage.source, passage.document) for passage in _passages(root, manifest, sources)}
 
 
 def _clone(folder: Path, copy: Path) -> None:

@@ -1,10 +1,12 @@
 """Brings a draft generation into line with files, folders and records."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import file_digest
 from itertools import chain
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 from typing import TYPE_CHECKING
 
 from pyoxigraph import Triple
@@ -13,10 +15,12 @@ from kb.errors import InputError
 from kb.index.archive import archive_names, archive_passages, archive_rdf_file, archive_triples
 from kb.index.generation import Draft
 from kb.index.manifest import Source
+from kb.progress import counted
 from kb.rdf.backend import from_rdflib
 from kb.rdf.files import rdf_format
 from kb.rdf.names import gather_names
 from kb.rdf.wikibase import detect_vocabulary
+from kb.readers.decoding import stating
 from kb.readers.files import list_files, read_file
 from kb.readers.records import read_records
 
@@ -32,28 +36,28 @@ class Changes:
 
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)  # "old -> new"
     unchanged: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # one message each, with file and cause
 
 
-def add_paths(draft: Draft, paths: Iterable[Path], changes: Changes) -> None:
-    """A bad file inside a folder is skipped; one that was asked for by name is an error."""
-    for path in (path.resolve() for path in paths):
-        if not path.is_dir():
-            _add_file(draft, path, changes)
-            continue
-        if path == draft.root:
-            raise InputError(f"{path} is the index itself; keep documents in another folder")
-        for file in list_files(path, passing_over=draft.root):
-            try:
-                _add_file(draft, file, changes)
-            except InputError as error:
-                changes.skipped.append(str(error))
-        for source in _sources_within(draft, path):
-            if not Path(source).is_file():
-                del draft.sources[source]
-                changes.removed.append(source)
+def add_paths(draft: Draft, paths: Sequence[Path], encoding: str | None, changes: Changes) -> None:
+    """A bad file is skipped, and keeps its last good version. If it is all there is, it fails."""
+    with stating(encoding):
+        for path in (Path(os.path.realpath(path)) for path in paths):
+            if path == draft.root:
+                raise InputError(f"{path} is the index itself; keep documents in another folder")
+            is_folder = S_ISDIR(_mode(path))
+            files = list(list_files(path, passing_over=draft.root)) if is_folder else [path]
+            for file in counted(files, "Reading", "files") if is_folder else files:
+                try:
+                    _add_file(draft, file, encoding, changes)
+                except InputError as error:
+                    if len(paths) == 1 and not is_folder:
+                        raise
+                    changes.skipped.append(str(error))
+            _drop_missing(draft, path, set(map(str, files)), changes)
 
 
 def add_records(draft: Draft, records: Sequence[object], changes: Changes) -> None:
@@ -114,14 +118,36 @@ def remove(draft: Draft, targets: Iterable[str], sources_of: Callable[[str], set
     return changes
 
 
-def _add_file(draft: Draft, path: Path, changes: Changes) -> None:
+def _drop_missing(draft: Draft, folder: Path, listed: set[str], changes: Changes) -> None:
+    """A hidden file that was added by name is not listed, and stays."""
+    arrivals = {draft.sources[name].fingerprint: name for name in changes.added}
+    for source in _sources_within(draft, folder):
+        if source not in listed and not os.path.isfile(source):
+            if new_name := arrivals.pop(draft.sources.pop(source).fingerprint, None):
+                changes.added.remove(new_name)
+                changes.renamed.append(f"{source} -> {new_name}")
+            else:
+                changes.removed.append(source)
+
+
+def _mode(path: Path) -> int:
+    try:
+        return path.stat().st_mode
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def _add_file(draft: Draft, path: Path, encoding: str | None, changes: Changes) -> None:
+    if not S_ISREG(_mode(path)):
+        raise InputError(f"{path}: not an ordinary file")
     try:
         with path.open("rb") as file:
-            fingerprint = file_digest(file, "sha256").hexdigest()
+            fingerprint = f"{file_digest(file, 'sha256').hexdigest()} {encoding or ''}".rstrip()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     known = draft.sources.get(str(path))
-    if known and known.fingerprint == fingerprint:
+    # Without a stated encoding, a file keeps the one that it was read with.
+    if known and known.fingerprint.startswith(fingerprint):
         changes.unchanged.append(str(path))
     else:
         if rdf_format(path):
@@ -137,4 +163,5 @@ def _put(draft: Draft, name: str, source: Source, changes: Changes) -> None:
 
 
 def _sources_within(draft: Draft, path: Path) -> list[str]:
-    return [source for source in draft.sources if source and Path(source).is_relative_to(path)]
+    folder = os.path.join(path, "")
+    return [name for name in draft.sources if name == str(path) or name.startswith(folder)]

@@ -1,18 +1,14 @@
 """RDF files, plain or compressed. Reading one never reaches the network."""
 
-import bz2
-import codecs
-import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any
 
 from pyoxigraph import RdfFormat
 
 from kb.errors import InputError
+from kb.readers.compression import inner_suffix
 
 FORMATS = {
     ".ttl": RdfFormat.TURTLE,
@@ -23,22 +19,10 @@ FORMATS = {
     ".owl": RdfFormat.RDF_XML,
     ".jsonld": RdfFormat.JSON_LD,
 }
-_UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 
 
 def rdf_format(path: Path) -> RdfFormat | None:
-    packed = path.suffix.lower() in _UNPACKERS
-    return FORMATS.get((path.with_suffix("") if packed else path).suffix.lower())
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
-    """The unpacked bytes, without a byte-order mark."""
-    with _UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as file:
-        buffered = BufferedReader(file, 1 << 20)
-        if buffered.peek(3).startswith(codecs.BOM_UTF8):
-            buffered.read(3)
-        yield buffered
+    return FORMATS.get(inner_suffix(path))
 
 
 @contextmanager

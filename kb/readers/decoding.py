@@ -1,19 +1,41 @@
 """Bytes to text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from kb.errors import InputError
+from kb.readers.limits import check_size
+
+_stated_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 
 def decode(data: bytes) -> str:
-    """Tries a byte-order mark, UTF-8 and Windows-1252, in that order."""
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    """Tries a byte-order mark, a stated encoding, UTF-8 and Windows-1252, in that order."""
+    encodings = [*filter(None, [_stated_encoding.get()]), "utf-8", "windows-1252"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+
+
+@contextmanager
+def stating(encoding: str | None) -> Iterator[None]:
+    """Within this, text files are taken to have the user's encoding."""
+    try:
+        "a".encode(encoding or "utf-8")
+    except LookupError as error:
+        raise InputError(f"{encoding!r} is not a known text encoding") from error
+    token = _stated_encoding.set(encoding)
+    try:
+        yield
+    finally:
+        _stated_encoding.reset(token)
 
 
 def read_text(path: Path) -> str:
     try:
+        check_size(path)
         text = decode(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

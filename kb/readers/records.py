@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from kb.errors import InputError
 from kb.passage import Passage
 from kb.readers.decoding import require_unicode
+from kb.readers.jsonl import read_objects
 from kb.text.sentences import pack, split_sentences
+
+
+def read_json_lines(path: Path) -> Iterator[Passage]:
+    return read_records(read_objects(path), str(path))
 
 
 def read_records(records: Iterable[tuple[str, object]], source: str = "") -> Iterator[Passage]:

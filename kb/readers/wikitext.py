@@ -1,0 +1,157 @@
+"""Reduces a wiki page's source to headings, paragraphs and table rows, with their links."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import mwparserfromhell
+from mwparserfromhell import nodes
+
+from kb.readers.outline import Element, Heading, paragraph, tidy
+from kb.readers.tables import TableRow, row_block, table_blocks
+
+_UNREAD_TAGS = frozenset(
+    "ref references gallery imagemap timeline math chem ce score graph mapframe templatedata "
+    "syntaxhighlight source hiero includeonly inputbox categorytree".split()
+)
+_APPENDICES = frozenset(
+    ["references", "external links", "see also", "notes", "further reading", "bibliography"]
+)
+_NOT_PROSE = re.compile(r"\s*(file|image|media|category|[a-z]{2,3}(-[a-z]+)*):(?! )", re.IGNORECASE)
+# These are cut before parsing, since an unbalanced one would leave its surroundings unparsed.
+_DROPPED = re.compile(
+    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>.*?</ref\s*>|__[A-Z]+__",
+    re.DOTALL | re.IGNORECASE,
+)
+_LEFTOVERS = re.compile(
+    r"'{2,}|\[\[|\]\]|\{\{|\}\}|\{\||\|\}|</?[a-zA-Z][^<>\n]*>|={2,}|^\s*[|!].*", re.MULTILINE
+)
+_EMPTY_BRACKETS = re.compile(r"\s*\([\s,;:]*\)|(?<=\()[\s,;:]+")
+_LINK_MARK = re.compile("\x01(.*?)\x02", re.DOTALL)
+# Templates that only format their arguments, and which of those they show.
+_SHOWN = {
+    "nowrap": [0],
+    "nobr": [0],
+    "small": [0],
+    "abbr": [0],
+    "lang": [1],
+    "transl": [-1],
+    "convert": [0, 1],
+    "cvt": [0, 1],
+    "flag": [0],
+    "sortname": [0, 1],
+    "as of": [0],
+    "circa": [0],
+}
+
+
+def wikitext_elements(source: str) -> Iterator[Element]:
+    code = mwparserfromhell.parse(_DROPPED.sub("", source), skip_style_tags=True)
+    prose, boxes, skipping = "", [], False
+    for node in [*code.nodes, None]:
+        is_table = isinstance(node, nodes.Tag) and node.tag == "table"
+        if node is None or is_table or isinstance(node, nodes.Heading):
+            yield from _paragraphs(prose)
+            yield from boxes  # after the introduction, which should be a page's first passage
+            prose, boxes = "", []
+        if isinstance(node, nodes.Heading):
+            title, _ = _cleaned(_text(node.title))
+            skipping = title.lower() in _APPENDICES or (skipping and node.level > 2)
+            yield from () if skipping else [Heading(title, max(node.level, 2))]
+        elif node is None or skipping:
+            continue
+        elif is_table:
+            yield from table_blocks(_rows(node))
+        elif isinstance(node, nodes.Template) and str(node.name).strip().lower().startswith(
+            "infobox"
+        ):
+            boxes.append(_infobox(node))
+        else:
+            prose += _node_text(node)
+
+
+def _paragraphs(prose: str) -> Iterator[Element]:
+    for chunk in re.split(r"\n\s*\n", prose):
+        text, links = _cleaned(chunk)
+        if any(map(str.isalnum, text)):
+            yield paragraph(text, links)
+
+
+def _infobox(template: Any) -> Element:
+    named = [
+        (str(p.name).strip().replace("_", " "), *_cleaned(_text(p.value)))
+        for p in template.params
+        if p.showkey
+    ]
+    shown = [
+        field
+        for field in named
+        if not re.search(r"image|caption|logo|map|size|width|style|\balt\b", field[0])
+    ]
+    links = [link for _, _, own in shown for link in own]
+    return row_block(((_cleaned(name)[0], text) for name, text, _ in shown), TableRow((), 1, links))
+
+
+def _rows(table: Any) -> Iterator[TableRow]:
+    tags = table.contents.filter_tags(recursive=False)
+    opening = [tag for tag in tags if tag.tag in ("td", "th")]  # before the first row marker
+    rows = [row.contents.filter_tags(recursive=False) for row in tags if row.tag == "tr"]
+    for number, row in enumerate(filter(None, [opening, *rows])):
+        cells = [
+            _cleaned(_text(cell.contents).removeprefix("+"))
+            for cell in row
+            if cell.tag in ("td", "th")
+        ]
+        yield TableRow(
+            [text for text, _ in cells], number or 1, [link for _, own in cells for link in own]
+        )
+
+
+def _text(code: Any) -> str:
+    return "".join(map(_node_text, code.nodes)) if code else ""
+
+
+def _node_text(node: Any) -> str:
+    """A link's target travels in the text, between two control characters."""
+    if isinstance(node, nodes.Wikilink):
+        title = _text(node.title).strip()
+        target = title.partition("#")[0].replace("_", " ")
+        return (
+            ""
+            if _NOT_PROSE.match(title)
+            else f"\x01{target[:1].upper()}{target[1:]}\x02{_text(node.text) or title.lstrip(':')}"
+        )
+    if isinstance(node, nodes.Tag):
+        name = str(node.tag).lower()
+        if name in ("li", "dt", "dd"):
+            return f"\n\n{_text(node.contents)}"
+        return (
+            ""
+            if name in _UNREAD_TAGS
+            else f"{_text(node.contents)}{' ' * (name in ('br', 'td', 'th', 'p', 'div'))}"
+        )
+    if isinstance(node, nodes.Template):
+        return _template_text(
+            str(node.name).strip().lower(),
+            [_text(p.value).strip() for p in node.params if not p.showkey],
+        )
+    if isinstance(node, nodes.ExternalLink):
+        return _text(node.title) if node.brackets else str(node.url)
+    if isinstance(node, nodes.HTMLEntity):
+        return str(node.normalize())
+    return str(node) if isinstance(node, nodes.Text) else ""
+
+
+def _template_text(name: str, arguments: list[str]) -> str:
+    if re.match(r"(birth|death|start|end)[ _]date|dts$", name) and len(arguments) >= 3:
+        return "-".join(part.zfill(2) for part in arguments[:3])
+    if name in ("ndash", "snd", "mdash", "nbsp"):
+        return " " if name == "nbsp" else " \u2013 "
+    return " ".join(arguments[n] for n in _SHOWN.get(name, ()) if arguments and n < len(arguments))
+
+
+def _cleaned(marked: str) -> tuple[str, list[str]]:
+    text = _LEFTOVERS.sub("", _LINK_MARK.sub("", marked)).replace("\x01", "").replace("\x02", "")
+    return tidy(_EMPTY_BRACKETS.sub("", text)), [
+        link for link in _LINK_MARK.findall(marked) if link
+    ]
