@@ -39,6 +39,11 @@ class Passage:
         """The key of the passage at another position of the same document."""
         return f"{self.source}\n{self.document}\n{position}"
 
+    @property
+    def is_entry(self) -> bool:
+        """Whether it is a titled record, as in an encyclopaedia, and not a part of some file."""
+        return bool(self.title) and self.id == self.document
+
     @cached_property
     def text(self) -> str:
         return " ".join(sentence.strip() for sentence in self.sentences)

@@ -14,7 +14,7 @@ from nn.reader import NEVER, Pointer, hop_margins
 from nn.tokens import Role
 
 _LONGEST, _LONGEST_HOP = 40, 16  # tokens
-_CONSIDERED, _ANSWERS, _HOPS = 24, 3, 3
+_CONSIDERED, _ANSWERS, _HOPS = 16, 3, 3
 _NEGLIGIBLE = 0.04
 
 
@@ -49,10 +49,15 @@ class Spans:
         left = [
             Found(self._mention(*at), p) for at, p in zip(places, best.values.tolist(), strict=True)
         ]
+        words = {found.mention: answer_words(found.mention.text) for found in left}
         left = [found for found in left if any(map(str.isalnum, found.mention.text))]
+        left = [found for found in left if found.probability > left[0].probability / 100]
         answers: list[Found] = []
         while left and len(answers) < _ANSWERS:
-            fits = [[_fit(one.mention, other.mention) for other in left] for one in left]
+            fits = [
+                [answer_f1(words[one.mention], words[other.mention]) for other in left]
+                for one in left
+            ]
             expected = torch.tensor(fits) @ torch.tensor([found.probability for found in left])
             winner = int(expected.argmax())
             alike = [fit >= 0.5 for fit in fits[winner]]
@@ -112,10 +117,6 @@ class Spans:
 
     def _mention(self, first: int, last: int) -> Mention:
         return self._layout.mention(self._lines[int(self._line_numbers[first])], first, last)
-
-
-def _fit(one: Mention, other: Mention) -> float:
-    return 1.0 if one == other else answer_f1(answer_words(one.text), answer_words(other.text))
 
 
 def _balanced(mention: Mention) -> Mention:

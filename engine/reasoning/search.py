@@ -10,9 +10,9 @@ from graphs.cognitive import CognitiveGraph, Reason
 from kb.passage import Passage
 from nn.tokens import Kind
 
-MAX_NODES, MAX_READINGS = 15, 5
-_WORTH_READING = 0.2  # a lead's promise, as a share of the best result so far
-_HOPELESS = 0.02  # the same, as a share of the first lead's promise
+MAX_NODES, MAX_READINGS = 15, 4
+_WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
+_HOPELESS = 0.06  # the same, as a share of the first lead's promise
 _NEEDED = 0.25
 
 

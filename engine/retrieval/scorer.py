@@ -12,14 +12,7 @@ from engine.retrieval.pairs import Pair, encode_pairs, make_pair
 from graphs.links import LinkGraph
 from nn.path_retriever import PathRetriever
 
-_FEWEST, _MOST = 2, 8  # passages encoded for one step
-_WORTH_ENCODING = 0.008  # by the shortlist's probability
-
-
-def shortlisted(logits: Tensor) -> list[int]:
-    """The rows that are worth encoding, best first."""
-    likely = int((logits.sigmoid() > _WORTH_ENCODING).sum())
-    return logits.argsort(descending=True, stable=True)[: min(max(likely, _FEWEST), _MOST)].tolist()
+_MOST, _WORTH_ENCODING = 5, 0.025  # passages for one step, and the shortlist's probability
 
 
 class PathScorer:
@@ -43,10 +36,14 @@ class PathScorer:
             return Step({}, {}, end)
         features = self._features.of_steps(path, candidates).to(self._device)
         rough = self._network.shortlist(features)
-        rows = shortlisted(rough)
+        likely = int((rough.sigmoid() > _WORTH_ENCODING).sum())
+        wanted = min(max(likely, 0 if end > 0.5 else 2), _MOST)
+        rows = rough.argsort(descending=True, stable=True)[:wanted].tolist()
         nodes = [candidates[row] for row in rows]
-        logits = self._network.step_logits(state, self._encode(path, nodes), features[rows])
         passed_over = dict(zip(candidates, rough.sigmoid().tolist(), strict=True))
+        if not nodes:
+            return Step({}, passed_over, end)
+        logits = self._network.step_logits(state, self._encode(path, nodes), features[rows])
         for node in nodes:
             del passed_over[node]
         return Step(dict(zip(nodes, logits.sigmoid().tolist(), strict=True)), passed_over, end)

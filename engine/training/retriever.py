@@ -13,7 +13,6 @@ from engine.models.pretrained import RETRIEVER_BASE
 from engine.models.weights import save_weights
 from engine.retrieval.features import StepFeatures
 from engine.retrieval.pairs import Pair, encode_pairs, make_pair
-from engine.retrieval.scorer import shortlisted
 from engine.training.chains import gold_chain
 from engine.training.labelled import Labelled
 from engine.training.loop import fit, shuffled_batches
@@ -26,6 +25,7 @@ from kb.progress import tracked
 from nn.path_retriever import MAX_PASSAGES, PathRetriever
 
 _UNTITLED = 0.12  # of the questions meet their passages without titles, as in most folders
+_MOST, _WORTH_ENCODING = 8, 0.008  # negatives; more than a search encodes
 _QUESTIONS_PER_STEP, _SHORTLIST_STEPS = 4, 48
 
 
@@ -159,7 +159,8 @@ def _rows_to_encode(network: PathRetriever, step: _Step) -> list[int]:
         return []
     with torch.no_grad():
         logits = network.shortlist.eval()(step.features.to(network.end_of_evidence.device))
-    rows = shortlisted(logits)[: None if step.taken else 2]
+    likely = int((logits.sigmoid() > _WORTH_ENCODING).sum()) if step.taken else 0
+    rows = logits.argsort(descending=True, stable=True)[: min(max(likely, 2), _MOST)].tolist()
     return list(dict.fromkeys(rows + step.is_gold.nonzero().flatten().tolist()))
 
 

@@ -18,7 +18,7 @@ from kb.readers.outline import (
     preformatted,
     tidy,
 )
-from kb.readers.tables import TableRow, table_blocks
+from kb.readers.tables import Cell, TableRow, spanned_rows, table_blocks
 
 _NOT_CONTENT = """
     script, style, noscript, template, svg, iframe, nav, button, select, [hidden],
@@ -31,7 +31,6 @@ _INLINE = frozenset(
     "strong sub sup time tt u var wbr".split()
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_WIDEST_SPAN = 100
 
 
 def read_html(path: Path) -> Iterator[Passage]:
@@ -80,22 +79,11 @@ def _block(tag: Tag, path: Path) -> Iterator[Element]:
 
 
 def _rows(table: Tag, path: Path) -> Iterator[TableRow]:
-    """A cell that spans rows is repeated in each."""
-    spanning: dict[int, tuple[str, int]] = {}  # by column: its text, and the last row it reaches
-    for number, row in enumerate(table.find_all("tr")):
-        cells: list[str] = []
-        for cell in [*row.find_all(["td", "th"]), None]:
-            while spanning.get(len(cells), ("", -1))[1] >= number:
-                cells.append(spanning[len(cells)][0])
-            if cell is not None:
-                spanning[len(cells)] = _text(cell), number + _span(cell, "rowspan") - 1
-                cells += [_text(cell), *[""] * (_span(cell, "colspan") - 1)]
-        yield TableRow(cells, number or 1, _links(row, path))
+    def cell(tag: Tag) -> Cell:
+        spans = (str(tag.get(name, "")) for name in ("rowspan", "colspan"))
+        return Cell(_text(tag), _links(tag, path), *spans)
 
-
-def _span(cell: Tag, name: str) -> int:
-    stated = str(cell.get(name, "")).strip()
-    return min(max(int(stated), 1), _WIDEST_SPAN) if stated.isdecimal() else 1
+    return spanned_rows(map(cell, row.find_all(["td", "th"])) for row in table.find_all("tr"))
 
 
 def _is_inline(tag: Tag) -> bool:

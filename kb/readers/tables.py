@@ -10,7 +10,7 @@ from kb.readers.outline import Block, paragraph, tidy
 from kb.text.sentences import SENTENCE_CHARS, split_sentences
 
 _LOOKED_AT = 50  # rows that the header is looked for in
-_LONGEST_SUBJECT = 60
+_LONGEST_SUBJECT, _WIDEST_SPAN = 60, 100
 _AMOUNT = re.compile(r"(?!(19|20)\d\d$)[-+$€£]?\d[\d.,]*%?")  # but not a year
 
 
@@ -19,6 +19,30 @@ class TableRow(NamedTuple):
     number: int  # as a person would count to it
     links: Sequence[str] = ()
     page: int | None = None
+
+
+class Cell(NamedTuple):
+    """A cell of a table in markup, with its spans as they were typed."""
+
+    text: str
+    links: Sequence[str]
+    rowspan: str
+    colspan: str
+
+
+def spanned_rows(table: Iterable[Iterable[Cell]]) -> Iterator[TableRow]:
+    """A cell that spans rows is repeated in each."""
+    spanning: dict[int, tuple[str, int]] = {}  # by column: its text, and the last row it reaches
+    for number, row in enumerate(table):
+        texts, links = list[str](), list[str]()
+        for cell in [*row, None]:
+            while spanning.get(len(texts), ("", -1))[1] >= number:
+                texts.append(spanning[len(texts)][0])
+            if cell:
+                spanning[len(texts)] = cell.text, number + _span(cell.rowspan) - 1
+                texts += [cell.text, *[""] * (min(_span(cell.colspan), _WIDEST_SPAN) - 1)]
+                links += cell.links
+        yield TableRow(texts, number or 1, links)
 
 
 def table_blocks(table: Iterable[TableRow]) -> Iterator[Block]:
@@ -57,3 +81,7 @@ def _header_place(rows: Sequence[TableRow]) -> int | None:
     place = next(n for n, count in enumerate(filled) if count >= min(usual, max(2, 0.6 * usual)))
     is_data = any(map(_AMOUNT.fullmatch, rows[place].cells)) or place == len(rows) - 1
     return None if is_data else place
+
+
+def _span(stated: str) -> int:
+    return max(int(stated), 1) if stated.strip().isdecimal() and len(stated) < 9 else 1

@@ -8,7 +8,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 
 from kb.readers.outline import Element, Heading, paragraph, tidy
-from kb.readers.tables import TableRow, row_block, table_blocks
+from kb.readers.tables import Cell, TableRow, row_block, spanned_rows, table_blocks
 
 _UNREAD_TAGS = frozenset(
     "ref references gallery imagemap timeline math chem ce score graph mapframe templatedata "
@@ -24,7 +24,8 @@ _DROPPED = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _LEFTOVERS = re.compile(
-    r"'{2,}|\[\[|\]\]|\{\{|\}\}|\{\||\|\}|</?[a-zA-Z][^<>\n]*>|={2,}|^\s*[|!].*", re.MULTILINE
+    r"'{2,}|\[\[|\]\]|\{\{|\}\}|\{\||\|\}|</?[a-zA-Z][^<>\n]*>|={2,}|\bthumb\||\b(?:colspan|rowspan|bgcolor|style|align|class|width)=(?:\"[^\"]*\"|\S+)|^\s*[|!].*",
+    re.MULTILINE,
 )
 _EMPTY_BRACKETS = re.compile(r"\s*\([\s,;:]*\)|(?<=\()[\s,;:]+")
 _LINK_MARK = re.compile("\x01(.*?)\x02", re.DOTALL)
@@ -79,7 +80,7 @@ def _paragraphs(prose: str) -> Iterator[Element]:
 
 def _infobox(template: Any) -> Element:
     named = [
-        (str(p.name).strip().replace("_", " "), *_cleaned(_text(p.value)))
+        (str(p.name).strip().lower().replace("_", " "), *_cleaned(_text(p.value)))
         for p in template.params
         if p.showkey
     ]
@@ -96,15 +97,13 @@ def _rows(table: Any) -> Iterator[TableRow]:
     tags = table.contents.filter_tags(recursive=False)
     opening = [tag for tag in tags if tag.tag in ("td", "th")]  # before the first row marker
     rows = [row.contents.filter_tags(recursive=False) for row in tags if row.tag == "tr"]
-    for number, row in enumerate(filter(None, [opening, *rows])):
-        cells = [
-            _cleaned(_text(cell.contents).removeprefix("+"))
-            for cell in row
-            if cell.tag in ("td", "th")
-        ]
-        yield TableRow(
-            [text for text, _ in cells], number or 1, [link for _, own in cells for link in own]
-        )
+    cells = ([_cell(tag) for tag in row if tag.tag in ("td", "th")] for row in (opening, *rows))
+    return spanned_rows(filter(None, cells))
+
+
+def _cell(tag: Any) -> Cell:
+    spans = (str(tag.get(name).value) if tag.has(name) else "" for name in ("rowspan", "colspan"))
+    return Cell(*_cleaned(_text(tag.contents).removeprefix("+")), *spans)
 
 
 def _text(code: Any) -> str:

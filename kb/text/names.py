@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from kb.text.words import STOP_WORDS, words
@@ -11,6 +12,11 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _INSIDE_NAME = re.compile(r"\s*[-'\u2019&]?\s*")
 _AFTER_INITIAL = re.compile(r"\.\s*")
+_IDENTIFIER = re.compile(
+    r"(?<![\w.@-])(?:[\w.+-]{1,64}@\w[\w.-]*\w|#[a-z][\w-]*\w|[a-z][a-z\d]*(?:[-_.][a-z\d]+)+(?![\w@]))"
+)
+_BRACKETED = re.compile(r"\((?:the )?([^()]{2,80})\)")
+_SHORT_FORM = re.compile(r"[A-Z][A-Z&]{1,7}s?")
 _PARTICLES = frozenset(words("of the de del della di da du la le van von der den al el bin y"))
 
 
@@ -90,6 +96,34 @@ def proper_names(text: str) -> list[Span]:
     trimmed = ([word for word in run if word[0] not in _PARTICLES] for run in runs)
     spans = (Span(run[0].start(), run[-1].end()) for run in trimmed if run)
     return [span for span in spans if span.end - span.start > 1]
+
+
+def identifiers(text: str) -> list[Span]:
+    """Names that need no capital: e-mail addresses, `#channels`, `pg-main`, `order_v2`."""
+    return [Span(*match.span()) for match in _IDENTIFIER.finditer(text)]
+
+
+def abbreviations(text: str) -> Iterator[tuple[str, str]]:
+    """(short, long) for each `Long Form (LF)` or `LF (long form)` in the text."""
+    for match in _BRACKETED.finditer(text):
+        before, inside = _WORD.findall(text[max(match.start() - 120, 0) : match.start()]), match[1]
+        if _SHORT_FORM.fullmatch(inside):
+            endings = (
+                before[-length:] for length in range(2, min(len(before), 2 * len(inside)) + 1)
+            )
+            yield from islice(((inside, " ".join(e)) for e in endings if _spells(e, inside)), 1)
+        elif (
+            before
+            and _SHORT_FORM.fullmatch(before[-1])
+            and _spells(_WORD.findall(inside), before[-1])
+        ):
+            yield before[-1], inside
+
+
+def _spells(long: list[str], short: str) -> bool:
+    content = [word for word in long if word.lower() not in STOP_WORDS]
+    initials = ("".join(word[0] for word in chosen).upper() for chosen in (content, long))
+    return short.removesuffix("s").replace("&", "") in initials
 
 
 def _continues(previous: re.Match[str], word: re.Match[str]) -> bool:

@@ -1,0 +1,56 @@
+import json
+import logging
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from engine.cli import main
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_default_index(monkeypatch):
+    monkeypatch.delenv("HOPGRAPH_INDEX", raising=False)
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the public data sets are not beside the checkout, in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command in this process, so that the models load only once."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["hopgraph", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        code = ended.value.code
+        if isinstance(code, str):
+            code, err = 1, f"{err}{code}\n"
+        return SimpleNamespace(code=code or 0, out=out, err=err)
+
+    yield run
+    log = logging.getLogger("hopgraph")
+    log.handlers, log.propagate = [], True
+
+
+@pytest.fixture
+def jsonl(tmp_path):
+    def write(name, records):
+        path = tmp_path / name
+        path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+        return path
+
+    return write

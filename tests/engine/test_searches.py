@@ -1,0 +1,128 @@
+"""The three searches, driven by fakes."""
+
+from itertools import count
+
+import torch
+
+from engine.parsing.search import Candidate as Parsed
+from engine.parsing.search import find_graphs
+from engine.reading.reading import Candidate, Reading
+from engine.reasoning.search import MAX_NODES, MAX_READINGS, Lead, grow
+from engine.retrieval.beam import Step, find_paths
+from graphs.cognitive import CognitiveGraph, Reason
+from graphs.semantic.structure import SemanticGraph
+from kb.passage import Passage
+from nn.tokens import Kind
+
+
+class TableScorer:
+    def __init__(self, steps, ends):
+        self.steps, self.ends = steps, ends
+
+    def candidates(self, path):
+        return list(self.steps.get(path, ()))
+
+    def step(self, path, candidates):
+        return Step({n: self.steps[path][n] for n in candidates}, {}, self.ends.get(path, 0.01))
+
+
+def test_the_beam_recovers_from_a_tempting_first_step():
+    scorer = TableScorer(
+        {(): {1: 0.9, 2: 0.6}, (1,): {4: 0.1}, (2,): {3: 0.9}}, {(1, 4): 0.9, (2, 3): 0.9}
+    )
+    best = [find_paths(scorer.candidates, scorer, beam).paths[0].nodes for beam in (3, 1)]
+    assert best == [(2, 3), (1, 4)]
+
+
+def test_a_path_ends_when_the_evidence_is_whole_and_never_passes_four():
+    class Endless:
+        def __init__(self, whole):
+            self.whole = whole
+
+        def step(self, path, candidates):
+            return Step(
+                dict.fromkeys(candidates, 0.9), {}, 0.9 if len(path) == self.whole else 0.01
+            )
+
+    def lengths(whole):
+        return [
+            len(p.nodes) for p in find_paths(lambda path: [len(path) + 1], Endless(whole)).paths
+        ]
+
+    assert [lengths(whole)[0] for whole in (1, 2, 4)] == [1, 2, 4]
+    assert max(lengths(9)) == 4
+
+
+def passage(name):
+    return Passage(name, name, (name,), name)
+
+
+class FakeExplorer:
+    """`leads_to` names each passage's hops. A chain is complete where it ends at `goal`."""
+
+    def __init__(self, leads_to, goal=None):
+        self.leads_to, self.goal = leads_to, goal
+
+    def read(self, lead):
+        name = lead.chain[-1].id
+        answer = Candidate(f"answer in {name}", Kind.YES_NO, 0.9, torch.zeros(1))
+        return Reading([], 0.99 if name == self.goal else 0.01, candidates=[answer])
+
+    def follow(self, visit):
+        last = visit.lead.chain[-1]
+        names = () if last.id == self.goal else self.leads_to(last.id)
+        return [Lead((last, passage(name)), 0.9 * visit.lead.promise, 0.5) for name in names]
+
+    def origin(self, visit, reached):
+        place = visit.lead.chain.index(reached)
+        return (visit.lead.chain[place - 1] if place else None), Reason("hop")
+
+
+def explored(explorer):
+    graph = CognitiveGraph("?")
+    leads = [Lead((passage("a"),), 0.9, 0.5), Lead((passage("unlikely"),), 0.1, 0.5)]
+    return graph, [visit.lead.chain[-1].id for visit in grow(graph, leads, explorer)]
+
+
+def test_a_hop_reaches_a_passage_that_the_retriever_missed_and_then_the_search_stops():
+    graph, read = explored(FakeExplorer(lambda _: ["b"], goal="b"))
+    edges = {
+        (graph.data.label[a], graph.data.label[b]) for a, b in graph.data.edge_index.T.tolist()
+    }
+    assert read == ["a", "b"]
+    assert {("?", "a"), ("a", "b"), ("b", "answer in b")} <= edges
+
+
+def test_a_cycle_is_read_once():
+    _, read = explored(FakeExplorer({"a": ["b"], "b": ["a"], "unlikely": []}.get))
+    assert read == ["a", "b", "unlikely"]
+
+
+def test_a_hub_ends_within_the_budget():
+    names = map(str, count())
+    graph, read = explored(FakeExplorer(lambda _: [next(names) for _ in range(2000)]))
+    assert len(read) == MAX_READINGS
+    assert len(graph) <= MAX_NODES
+
+
+def test_an_empty_graph_is_neither_kept_nor_grown_but_may_be_counted():
+    def named(name, action):
+        return Parsed(SemanticGraph(edges=(name,)), action, -len(name))
+
+    class Grower:
+        def start(self):
+            return [named("full", "ae"), named("empty", "ae")]
+
+        def grow(self, beam):
+            return [
+                named(f"{c.graph.edges[0]}+", "ac") for c in beam if "+" not in c.graph.edges[0]
+            ]
+
+        def run(self, candidates):
+            for candidate in candidates:
+                candidate.values = [] if "empty" in candidate.graph.edges[0] else ["x"]
+
+        def finish(self, candidate):
+            return [] if candidate.values else [named("count of empty", "count")]
+
+    assert [c.graph.edges[0] for c in find_graphs(Grower())] == ["full", "full+", "count of empty"]

@@ -1,0 +1,61 @@
+"""Servers on loopback, which the tests start themselves."""
+
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def oxigraph_serving(turtle: Path, folder: Path):
+    program, port = Path(sys.executable).with_name("oxigraph"), free_port()
+    subprocess.run([program, "load", "-l", folder, "-f", turtle], check=True, capture_output=True)
+    serve = [program, "serve-read-only", "-l", folder, "--bind", f"127.0.0.1:{port}"]
+    with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert "Listening" in server.stderr.readline()
+            yield f"http://127.0.0.1:{port}/query"
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def replying(respond):
+    """`respond(path)` gives (status, headers, body), or a number of seconds to hang for."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            requests.append(self)
+            reply = respond(self.path)
+            if not isinstance(reply, tuple):
+                return time.sleep(reply)
+            status, headers, body = reply
+            self.send_response(status)
+            for name, value in ({"Content-Length": str(len(body))} | headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            return self.wfile.write(body)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/", requests
+        finally:
+            server.shutdown()
