@@ -3,13 +3,16 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 QUESTION := Who is the director of the 2003 film which has scenes in it filmed at the Quality Cafe in Los Angeles?
 
-.PHONY: demo test lint install-check
+.PHONY: demo test test-servers lint install-check
 
 demo: .venv/installed
 	@$(BIN)/hopgraph ask "$(QUESTION)"
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+test-servers: .venv/installed-dev
+	bash .ci/with-servers $(BIN)/pytest -k 'opensearch or wiki'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,9 +1,13 @@
 """What a question gets back."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kb.errors import InputError
 
 if TYPE_CHECKING:
+    from networkx import MultiDiGraph
     from torch_geometric.data import Data
 
 
@@ -26,6 +30,7 @@ class Evidence:
     heading: str | None
     page: int | None
     row: int | None
+    revision: int | None  # of a wiki page, whose address is `document`
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,22 @@ class Answer:
     def __str__(self) -> str:
         return "I don't know" if self.text is None else self.text
 
+    def export(self, graph: str, format: str = "json") -> str:
+        """One of `graphs` as `text`, `json`, `dot`, `graphml` or `html`."""
+        from graphs.formats import written
+
+        return written(self._graph(graph), format, f"{graph}: {self.question}")
+
+    def to_networkx(self, graph: str) -> "MultiDiGraph":
+        from graphs.formats import to_networkx
+
+        return to_networkx(self._graph(graph))
+
+    def _graph(self, name: str) -> "Data":
+        if name not in self.graphs:
+            raise InputError(f"this answer has no {name} graph, only {', '.join(self.graphs)}")
+        return self.graphs[name]
+
     def to_dict(self) -> dict[str, Any]:
         """The answer as `hopgraph ask --json` prints it."""
         return {
@@ -92,6 +113,13 @@ class Answer:
             "sparql": self.sparql,
             "seconds": self.seconds,
         }
+
+
+class Proposal(NamedTuple):
+    """One route's best guess, however unsure, and what to show if it is not given."""
+
+    answer: Answer
+    so_far: Sequence[Evidence | Fact] = ()
 
 
 def _plain(records: list[Any]) -> list[dict[str, Any]]:

@@ -4,18 +4,18 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Union
 
 from engine.answers import Answer
-from engine.parts import Part
-from engine.questions import checked_question, checked_threshold
+from engine.graph_names import GraphName
+from engine.parts import Knowledge, Part
+from engine.questions import checked_knowledge, checked_question, checked_threshold
 from engine.sources import Opened, Sources
 from kb.errors import InputError, StoreError
 from kb.given_text import GivenText
-from kb.index.sync import Changes
+from kb.index.sync import Additions, Changes
 
 if TYPE_CHECKING:
     import rdflib
@@ -28,6 +28,7 @@ Addable = Union[Location, Document, "rdflib.Graph"]
 Context = str | PathLike[str] | list[Document] | list[str]
 
 MIN_CONFIDENCE = 0.3
+_answering = threading.Lock()  # every engine of a process shares the models and their caches
 
 
 class Engine:
@@ -35,7 +36,8 @@ class Engine:
 
     With no `index` it uses `$HOPGRAPH_INDEX`, or else the bundled demo. A `context` (a text, a
     `Path`, or a list of documents) is read in place of every other source. An `endpoint`,
-    `wikidata` or an rdflib `graph` is asked in place of the index's own triples.
+    `wikidata` or an rdflib `graph` is asked in place of the index's own triples, and
+    `wikipedia` or a `wiki_api` beside its passages.
     """
 
     def __init__(
@@ -44,19 +46,29 @@ class Engine:
         *,
         context: Context | None = None,
         endpoint: str | None = None,
+        wikipedia: bool = False,
+        wiki_api: str | None = None,
         wikidata: bool = False,
         graph: "rdflib.Graph | None" = None,
         min_confidence: float | None = None,
+        knowledge: str = "none",
         weights: Location | None = None,
         device: str = "cpu",
     ) -> None:
-        self._sources = Sources(index, endpoint=endpoint, wikidata=wikidata, graph=graph)
+        self._sources = Sources(
+            index,
+            endpoint=endpoint,
+            wikidata=wikidata,
+            graph=graph,
+            wikipedia=wikipedia,
+            wiki_api=wiki_api,
+        )
         self._context = None if context is None else GivenText.of(context)
         self._min_confidence = checked_threshold(min_confidence, MIN_CONFIDENCE)
         self._weights = Path(weights).expanduser().resolve() if weights else None
-        self._device = device
+        self._device, self._knowledge = device, checked_knowledge(knowledge)
         self._without: frozenset[Part] = frozenset()
-        self._answering = threading.Lock()
+        self._routers: dict[Knowledge, Router] = {}
 
     def add(
         self,
@@ -73,13 +85,12 @@ class Engine:
         records = [
             item for item in items if not isinstance(item, str | PathLike) and not _is_graph(item)
         ]
-        return self._sources.writable().add(
-            paths, records, filter(_is_graph, items), endpoint, encoding
-        )
+        graphs = list(filter(_is_graph, items))
+        return self._sources.writable().add(Additions(paths, records, graphs, endpoint, encoding))
 
     def remove(self, *targets: Location) -> Changes:
         """Removes files, folders and document ids. Each must match something."""
-        return self._sources.writable().remove(str(target) for target in _flattened(targets))
+        return self._sources.writable().remove(list(map(str, _flattened(targets))))
 
     def info(self) -> dict[str, int]:
         return self._sources.index.info()
@@ -92,14 +103,8 @@ class Engine:
         min_confidence: float | None = None,
         id: str | int | None = None,
     ) -> Answer:
-        started = time.perf_counter()
-        asked = checked_question(question)
-        threshold = checked_threshold(min_confidence, self._min_confidence)
-        given = self._context if context is None else GivenText.of(context)
-        with self._answering:
-            answer = self._ask(asked, given, threshold)
-        answer.id, answer.question = id, question
-        answer.seconds = round(time.perf_counter() - started, 3)
+        answer = self._answer_for(None, question, context, min_confidence)
+        answer.id = id
         return answer
 
     def answer_many(
@@ -128,22 +133,51 @@ class Engine:
             line["question"], context=context, min_confidence=min_confidence, id=name
         )
 
-    def _answer_from_facts(self, question: str) -> Answer:
-        asked, sources = checked_question(question), Opened(None, self._sources.facts())
-        return self._router.answer(sources, asked, self._min_confidence)
+    def _answer_for(
+        self,
+        graph: GraphName | None,
+        question: str,
+        context: Context | None = None,
+        min_confidence: float | None = None,
+    ) -> Answer:
+        """By whichever routes make that graph; with none, as `answer` does."""
+        started, asked = time.perf_counter(), checked_question(question)
+        threshold = checked_threshold(min_confidence, self._min_confidence)
+        given = self._context if context is None else GivenText.of(context)
+        needs_knowledge = graph == GraphName.CONCEPTS and self._knowledge == Knowledge.NONE
 
-    def _ask(self, question: str, given: GivenText | None, threshold: float) -> Answer:
-        sources = self._sources.open() if given is None else Opened(given, None)
-        try:
-            return self._router.answer(sources, question, threshold)
-        except StoreError:  # a writer may have swept the generation away under the question
-            return self._router.answer(self._sources.open(), question, threshold)
+        def attempt() -> Answer:
+            if graph == GraphName.SEMANTIC:
+                sources = Opened(None, self._sources.facts())
+            else:
+                sources = self._sources.open(asked) if given is None else Opened(given, None)
+            router = self._router(Knowledge.ALL if needs_knowledge else self._knowledge)
+            return router.answer(sources, asked, threshold)
 
-    @cached_property
-    def _router(self) -> "Router":
+        with _answering:
+            try:
+                answer = attempt()
+            except StoreError:  # a writer may have swept the generation away under the question
+                answer = attempt()
+        answer.question, answer.seconds = question, round(time.perf_counter() - started, 3)
+        return answer
+
+    def _router(self, knowledge: Knowledge) -> "Router":
         from engine.routing import Router
 
-        return Router(self._weights, self._device, self._without)
+        if knowledge not in self._routers:
+            self._routers[knowledge] = Router(self._weights, self._device, self._without, knowledge)
+        return self._routers[knowledge]
+
+    def _warm_up(self) -> None:
+        """Fails now if a source or a model is missing, and spares the first caller the wait."""
+        if self._context is None and self._sources.open("").facts:
+            self._answer_for(GraphName.SEMANTIC, "Who is ready?")
+        self.answer("Who is ready?", context="The reader is ready.")
+
+    @property
+    def _is_demo(self) -> bool:
+        return self._sources.is_demo and self._context is None
 
 
 def answer(question: str, *, id: str | int | None = None, **options: Any) -> Answer:

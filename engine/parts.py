@@ -1,4 +1,4 @@
-"""The parts of the pipeline that `eval --without` can switch off."""
+"""The parts of the pipeline that can be switched on and off."""
 
 from enum import StrEnum
 
@@ -11,6 +11,16 @@ class Part(StrEnum):
     CLUES = "clues"
     EXACT = "exact"
     SYSTEM2 = "system2"
+    HYBRID = "hybrid"  # hops between text and facts
     EDGES = "edges"  # beyond the first
     GATES = "gates"
     STRUCTURE = "structure"  # nodes are pooled, with no messages
+
+
+class Knowledge(StrEnum):
+    """Which concepts the reader is given."""
+
+    NONE = "none"
+    WORDNET = "wordnet"
+    NELL = "nell"
+    ALL = "all"  # WordNet, and NELL where its table has been built

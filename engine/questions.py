@@ -1,5 +1,6 @@
 """Checks what a caller asks, before any model is loaded."""
 
+from engine.parts import Knowledge
 from kb.errors import InputError
 from kb.readers.decoding import require_unicode
 
@@ -25,3 +26,9 @@ def checked_threshold(value: object, default: float) -> float:
     if not isinstance(value, int | float) or not 0 <= value <= 1:
         raise InputError(f"the minimum confidence must be a number from 0 to 1, not {value!r}")
     return float(value)
+
+
+def checked_knowledge(value: str) -> Knowledge:
+    if value not in list(Knowledge):
+        raise InputError(f"knowledge must be one of {', '.join(Knowledge)}, not {value!r}")
+    return Knowledge(value)

@@ -1,44 +1,103 @@
-"""Puts a question to text and to facts, and keeps the more confident answer."""
+"""Puts a question to text, to facts and to both, until one route is sure or all have spoken."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from engine.answers import Alternative, Answer
+from engine.answers import Alternative, Answer, Proposal
+from engine.hybrid.route import HybridRoute
 from engine.models.shared import shared_models
 from engine.parsing.route import FactRoute
-from engine.parts import Part
+from engine.parts import Knowledge, Part
 from engine.reasoning.route import TextRoute
 from engine.sources import Opened
+from kb.text.overlap import answer_f1, answer_words
 
+_SURE = 0.85
+_SAME_ANSWER = 0.8  # by F1
 _ALTERNATIVES = 3
 
 
 class Router:
-    def __init__(self, weights: Path | None, device: str, without: Collection[Part]) -> None:
+    def __init__(
+        self, weights: Path | None, device: str, without: Collection[Part], knowledge: Knowledge
+    ) -> None:
         text_models, parser_models = shared_models(weights, device)
-        self._text, self._facts = TextRoute(text_models, without), FactRoute(parser_models, without)
+        self._text = TextRoute(text_models, without, knowledge)
+        self._facts = FactRoute(parser_models, without)
+        self._hybrid = None if Part.HYBRID in without else HybridRoute(self._text, parser_models)
 
     def answer(self, sources: Opened, question: str, min_confidence: float) -> Answer:
-        answers = []
-        if sources.passages is not None:
-            answers.append(self._text.answer(sources.passages, question, min_confidence))
-        if sources.facts is not None:
-            answers.append(self._facts.answer(sources.facts, question, min_confidence))
-        best, *others = sorted(
-            answers, key=lambda a: (a.text is not None, a.confidence), reverse=True
+        return decide(self._proposals(sources, question), min_confidence)
+
+    def _proposals(self, sources: Opened, question: str) -> Iterator[Proposal]:
+        passages, facts = sources
+        if passages is not None:
+            yield self._text.propose(passages, question)
+        if facts is not None:
+            yield self._facts.propose(facts, question)
+        if passages is not None and facts is not None and self._hybrid:
+            yield from filter(None, [self._hybrid.propose(passages, facts, question)])
+
+
+def decide(proposals: Iterator[Proposal], min_confidence: float) -> Answer:
+    """Takes no further proposal once an answer is sure."""
+    heard: list[Proposal] = []
+
+    def backing(proposal: Proposal) -> tuple[float, float]:
+        """Routes that agree are taken as independent witnesses."""
+        agreeing = (
+            other.answer for other in heard if _same(other.answer.text, proposal.answer.text)
         )
-        for other in others:
-            _absorb(best, other)
-        return best
+        return 1 - math.prod(1 - other.confidence for other in agreeing), proposal.answer.confidence
+
+    for proposal in proposals:
+        heard.append(proposal)
+        if backing(proposal)[0] >= _SURE:
+            break
+    best, *others = sorted(
+        heard, key=lambda p: (p.answer.text is not None, backing(p)), reverse=True
+    )
+    answer = best.answer
+    answer.confidence = round(backing(best)[0], 4)
+    for other in others:
+        _absorb(answer, other.answer)
+    if answer.text is None or answer.confidence < min_confidence:
+        return _abstention(answer, [proposal for proposal in (best, *others) if proposal.so_far])
+    return answer
+
+
+def _same(one: str | None, other: str | None) -> bool:
+    if one is None or other is None:
+        return False
+    return one == other or answer_f1(answer_words(one), answer_words(other)) >= _SAME_ANSWER
 
 
 def _absorb(best: Answer, other: Answer) -> None:
-    best.graphs |= other.graphs
-    best.passages = best.passages or other.passages
-    rivals = [*best.alternatives, *other.alternatives]
-    if other.text and other.source:
-        rivals.append(Alternative(other.text, other.confidence, other.source))
-    rivals.sort(key=lambda rival: rival.confidence, reverse=True)
-    best.alternatives = [rival for rival in rivals if rival.answer != best.text][:_ALTERNATIVES]
-    if best.text is None:
-        best.evidence = best.evidence or other.evidence
+    best.graphs |= {name: graph for name, graph in other.graphs.items() if name not in best.graphs}
+    best.passages = list(dict.fromkeys(best.passages + other.passages))[
+        : max(len(best.passages), 10)
+    ]
+    rivals = [*best.alternatives, *_as_alternative(other), *other.alternatives]
+    best.alternatives = []
+    for rival in sorted(rivals, key=lambda rival: rival.confidence, reverse=True):
+        listed = (best.text, *(kept.answer for kept in best.alternatives))
+        if not any(_same(rival.answer, text) for text in listed):
+            best.alternatives = [*best.alternatives, rival][:_ALTERNATIVES]
+
+
+def _abstention(guess: Answer, started: list[Proposal]) -> Answer:
+    return Answer(
+        question=guess.question,
+        confidence=guess.confidence,
+        evidence=list(started[0].so_far) if started else [],
+        alternatives=[*_as_alternative(guess), *guess.alternatives][:_ALTERNATIVES],
+        passages=guess.passages,
+        graphs=guess.graphs,
+    )
+
+
+def _as_alternative(answer: Answer) -> list[Alternative]:
+    if answer.text is None or answer.source is None:
+        return []
+    return [Alternative(answer.text, answer.confidence, answer.source)]

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.demo import demo_index
+from kb.combined import Combined
 from kb.errors import InputError
 from kb.http import checked_url
-from kb.index.local import Generation, LocalIndex
+from kb.index.index import Generation, Index
+from kb.index.local import LocalIndex
 from kb.rdf.backend import RdflibBackend
 from kb.rdf.knowledge_base import Facts, KnowledgeBase
 from kb.rdf.name_index import NameIndex
@@ -20,6 +22,8 @@ from kb.source import PassageSource
 if TYPE_CHECKING:
     import rdflib
 
+    from kb.mediawiki.client import Wiki
+
 _log = logging.getLogger("hopgraph")
 
 
@@ -29,7 +33,7 @@ class Opened(NamedTuple):
 
 
 class Sources:
-    """A graph or an endpoint takes the place of an index's own triples."""
+    """A wiki adds to an index's passages. A graph or an endpoint takes the place of its triples."""
 
     def __init__(
         self,
@@ -38,61 +42,70 @@ class Sources:
         endpoint: str | None = None,
         wikidata: bool = False,
         graph: "rdflib.Graph | None" = None,
+        wikipedia: bool = False,
+        wiki_api: str | None = None,
     ) -> None:
         if graph is not None and (endpoint or wikidata):
             raise InputError("give a graph or an endpoint, not both")
         self._endpoint, self._wikidata = endpoint and checked_url(endpoint), wikidata
         self._graph, self._is_default = graph, not index
-        self._has_outside = bool(endpoint) or wikidata or graph is not None
-        self._named = index or (None if self._has_outside else os.environ.get("HOPGRAPH_INDEX"))
-        self._outside: tuple[object, KnowledgeBase] | None = None
+        self._wiki = _wiki(wiki_api) if wikipedia or wiki_api else None
+        self._has_outside_facts = bool(endpoint) or wikidata or graph is not None
+        is_outside = self._has_outside_facts or self._wiki is not None
+        self._named = index or (None if is_outside else os.environ.get("HOPGRAPH_INDEX"))
+        self.is_demo = not self._named and not is_outside
+        self._connected: dict[str | None, KnowledgeBase] = {}
 
     @cached_property
-    def index(self) -> LocalIndex:
+    def index(self) -> Index:
         if not self._named:
             _log.warning("No index given, so using the bundled demo.")
             return demo_index()
+        is_url = isinstance(self._named, str) and "://" in self._named
+        index = _opensearch(str(self._named)) if is_url else LocalIndex(Path(self._named))
         if self._is_default:
             _log.warning("Using the index at %s, from $HOPGRAPH_INDEX.", self._named)
-        return LocalIndex(Path(self._named))
+        return index
 
-    def writable(self) -> LocalIndex:
+    def writable(self) -> Index:
         if not self._named:
-            raise InputError(
-                "name an index to change, or set $HOPGRAPH_INDEX; the demo is read-only"
-            )
+            raise InputError("name an index to change, or set $HOPGRAPH_INDEX")
         return self.index
 
-    def open(self) -> Opened:
+    def open(self, question: str) -> Opened:
         """As they are now. An index with nothing in it counts as one with no passages."""
-        if self._has_outside and not self._named:
-            return Opened(None, self._outside_facts(self._endpoint, None))
-        stores = self.index.current()
-        facts = stores.facts
-        if self._has_outside:
-            facts = self._outside_facts(self._endpoint, stores)
-        elif not facts and len(stores.endpoint_names) == 1:
-            facts = self._outside_facts(next(iter(stores.endpoint_names)), stores)
-        return Opened(stores.passages if len(stores.passages) or not facts else None, facts)
+        stores = self.index.current() if self._named or self.is_demo else None
+        facts = self._facts(stores)
+        texts = [stores.passages] if stores and (stores.size or not (facts or self._wiki)) else []
+        if self._wiki:
+            from kb.mediawiki.source import WikiPages
+
+            texts.append(WikiPages(self._wiki, question))
+        return Opened(Combined(*texts) if len(texts) > 1 else next(iter(texts), None), facts)
 
     def facts(self) -> KnowledgeBase:
-        if facts := self.open().facts:
+        if facts := self.open("").facts:
             return facts
-        raise InputError(
-            "there are no facts to ask: add an RDF file to the index, or give an endpoint"
-        )
+        raise InputError("there are no facts to ask: add an RDF file, or give an endpoint")
 
     def close(self) -> None:
         if "index" in vars(self):
             self.index.close()
 
-    def _outside_facts(self, url: str | None, stores: Generation | None) -> KnowledgeBase:
-        names = stores.endpoint_names.get(url) if stores and url else None
-        if not self._outside or self._outside[0] != (url, names):
-            self._outside = (url, names), self._connect(url, names)
-        return self._outside[1]
+    def _facts(self, stores: Generation | None) -> KnowledgeBase | None:
+        indexed = stores.endpoint_names if stores else {}
+        if self._has_outside_facts:
+            url = self._endpoint
+        elif stores and not stores.facts and len(indexed) == 1:
+            [url] = indexed
+        else:
+            return stores.facts if stores else None
+        if url not in self._connected:
+            self._connected[url] = self._connect(url)
+        kb = self._connected[url]
+        return kb.with_names(indexed[url]) if url in indexed else kb
 
-    def _connect(self, url: str | None, names: NameIndex | None) -> KnowledgeBase:
+    def _connect(self, url: str | None) -> KnowledgeBase:
         if self._graph is not None:
             own = RdflibBackend(self._graph)
             vocabulary = detect_vocabulary(own)
@@ -102,9 +115,21 @@ class Sources:
 
         backend = Endpoint(url or remote_names.WIKIDATA_ENDPOINT)
         facts = Facts(backend, Wikibase() if self._wikidata else detect_vocabulary(backend))
-        if self._wikidata and not names:
-            api = os.environ.get("HOPGRAPH_WIKIDATA_API", remote_names.WIKIDATA_API)
-            return KnowledgeBase(
-                backend, facts.vocabulary, remote_names.WikibaseSearch(facts, checked_url(api))
-            )
-        return KnowledgeBase(backend, facts.vocabulary, names or remote_names.ExactLabels(facts))
+        if not self._wikidata:
+            return KnowledgeBase(backend, facts.vocabulary, remote_names.ExactLabels(facts))
+        api = checked_url(os.environ.get("HOPGRAPH_WIKIDATA_API", remote_names.WIKIDATA_API))
+        return KnowledgeBase(backend, facts.vocabulary, remote_names.WikibaseSearch(facts, api))
+
+
+def _wiki(api: str | None) -> "Wiki":
+    from kb.mediawiki.client import WIKIPEDIA_API, Wiki
+
+    return Wiki(api or WIKIPEDIA_API)
+
+
+def _opensearch(url: str) -> Index:
+    try:
+        from kb.opensearch.index import OpenSearchIndex
+    except ModuleNotFoundError as error:
+        raise InputError('an index at a URL needs: pip install "hopgraph[opensearch]"') from error
+    return OpenSearchIndex(url)

@@ -5,31 +5,39 @@ from typing import Any
 from torch_geometric.data import Data
 
 Record = dict[str, Any]
+Records = dict[str, list[Record]]
 
 
-def to_records(graph: Data) -> dict[str, list[Record]]:
+def to_records(graph: Data) -> Records:
     """`nodes` and `edges`, and for a link graph the retriever's `paths`, best first."""
-    edges = zip(graph.edge_index.T.tolist(), graph.link, strict=True)
-    records = {
-        "nodes": [_node(graph, node) for node in range(len(graph.kind))],
-        "edges": [_edge(*pair, link) for pair, link in edges if link.via != "back"],
-    }
+    nodes = [_node(graph, node) for node in range(len(graph.kind))]
+    edges = [_edge(graph, edge, *pair) for edge, pair in enumerate(graph.edge_index.T.tolist())]
+    records = {"nodes": nodes, "edges": [edge for edge in edges if edge["via"] != "back"]}
+    for edge in records["edges"]:
+        edge["chosen"] = nodes[edge["source"]]["chosen"] and nodes[edge["target"]]["chosen"]
     if "paths" in graph:
-        records["paths"] = [{"nodes": nodes, "score": round(p, 4)} for nodes, p in graph.paths]
+        records["paths"] = [{"nodes": path, "score": round(p, 4)} for path, p in graph.paths]
     return records
 
 
 def _node(graph: Data, node: int) -> Record:
     record = {"id": node, "label": graph.label[node], "kind": graph.kind[node]}
+    record["chosen"] = "chosen" in graph and node in graph.chosen
     if "passage" in graph and (passage := graph.passage[node]):
         record |= {"passage": passage.id, "text": passage.text}
-    if "iri" in graph and graph.iri[node]:
-        record["iri"] = graph.iri[node]
+    for name in ("iri", "gloss"):
+        if name in graph and graph[name][node]:
+            record[name] = graph[name][node]
     if "score" in graph and graph.kind[node] != "question":
         record["score"] = round(float(graph.score[node]), 4)
     return record
 
 
-def _edge(source: int, target: int, link: Any) -> Record:
-    name, clue = (link.clue.text, link.clue.line.text) if link.clue else (None, None)
-    return {"source": source, "target": target, "via": str(link.via), "name": name, "clue": clue}
+def _edge(graph: Data, edge: int, source: int, target: int) -> Record:
+    link = graph.link[edge]
+    record = {"source": source, "target": target, "via": str(link.via)}
+    if link.clue:
+        record |= {"name": link.clue.text, "clue": link.clue.line.text}
+    if "weight" in graph and graph.weight[edge] >= 0:
+        record["weight"] = round(float(graph.weight[edge]), 4)
+    return record

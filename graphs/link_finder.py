@@ -1,8 +1,7 @@
 """Finds the passages that a question, a passage or a name leads to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 
 from kb.passage import Line, Mention, Passage
@@ -10,6 +9,7 @@ from kb.source import Matches, PassageSource
 from kb.text.names import (
     abbreviations,
     identifiers,
+    likeness,
     locate,
     name_key,
     phrases,
@@ -47,58 +47,94 @@ class Link(NamedTuple):
 class LinkFinder:
     def __init__(self, source: PassageSource, question: str) -> None:
         self._source, self._question = source, question
-        self.rarity = cache(source.rarity)
-        self.wanted = {term: self.rarity(term) for term in terms(question)}
+        self._rarities: dict[str, float] = {}
+        self._learn_rarities(terms(question))
+        self.wanted = dict(self._rarities)
 
-    def from_question(self) -> Iterator[Link]:
+    def rarity(self, term: str) -> float:
+        if term not in self._rarities:
+            self._learn_rarities([term])
+        return self._rarities[term]
+
+    def from_question(self) -> list[Link]:
         hits = list(self._search(self._question, None, _FIRST_HITS))
         if others := _other_forms(self._question, (link.target for link in hits)):
             hits = list(self._search(" ".join([self._question, *others]), None, _FIRST_HITS))
-        yield from hits
-        yield from self._titles([Line("", 0, 0, self._question)], self._question, any_case=True)
+        asked = [Line("", 0, 0, self._question)]
+        return self._gathered(hits, self._titles(asked, self._question, any_case=True))
 
-    def from_passage(self, passage: Passage) -> Iterator[Link]:
-        about = self._unexplained(passage)
-        lines = self._telling_lines(passage)
-        for target in passage.links[:_LINKS]:
-            yield from _links(self._source.named(target, about, 2), Via.LINK, None)
-        yield from self._titles(lines, about)
+    def from_passage(self, passage: Passage) -> list[Link]:
+        about, lines = self._unexplained(passage), self._telling_lines(passage)
         names = self._new_names(passage, lines)
-        for name in names:
-            yield from self._mentions(passage, name, about, _PER_NAME)
-        if lines and passage.title:
-            naming = self._source.mentioning(plain_title(passage.title), about, _PER_NAME + 2)
-            yield from _links(naming, Via.BACKLINK, None)
-        yield from (Link(other, Via.NEIGHBOUR) for other in self._source.neighbours(passage))
-        yield from self._search(" ".join([about, *(n.text for n in names[:4])]), None, _LATER_HITS)
+        title = [plain_title(passage.title)] if lines and passage.title else []
+        return self._gathered(
+            self._hyperlinks(passage.links[:_LINKS], lines, about),
+            self._titles(lines, about),
+            self._mentions(passage, names, about, _PER_NAME),
+            *(
+                _links(m, Via.BACKLINK)
+                for m in self._source.mentioning(title, about, _PER_NAME + 2)
+            ),
+            (Link(other, Via.NEIGHBOUR) for other in self._source.neighbours(passage)),
+            self._search(" ".join([about, *(n.text for n in names[:4])]), None, _LATER_HITS),
+        )
 
-    def from_name(self, passage: Passage, name: Mention) -> Iterator[Link]:
+    def from_name(self, passage: Passage, name: Mention) -> list[Link]:
         """By title or alias, by mention, and by a fresh search, which also finds near spellings."""
         about = self._unexplained(passage)
-        yield from _links(self._source.named(name.text, about, _PER_NAME), Via.TITLE, name)
-        yield from self._mentions(passage, name, about, 2 * _PER_NAME)
-        yield from self._search(f"{name.text} {about}", name, _LATER_HITS)
-        yield from self._search(name.text, name, _PER_NAME)
+        return self._gathered(
+            _links(self._source.named([name.text], about, _PER_NAME)[0], Via.TITLE, name),
+            self._mentions(passage, [name], about, 2 * _PER_NAME),
+            self._search(f"{name.text} {about}", name, _LATER_HITS),
+            self._search(name.text, name, _PER_NAME),
+        )
 
     def share(self, found: frozenset[str] | set[str]) -> float:
         """How much of the question these terms cover, counting rare terms for more."""
         covered = sum(rarity for term, rarity in self.wanted.items() if term in found)
         return covered / (sum(self.wanted.values()) or 1)
 
-    def _mentions(self, passage: Passage, name: Mention, about: str, limit: int) -> Iterator[Link]:
+    def _gathered(self, *groups: Iterable[Link]) -> list[Link]:
+        """Also asks, all at once, for the rarities that scoring these links will need."""
+        links = [link for group in groups for link in group]
+        texts = [link.target.title for link in links] + [x.clue.text for x in links if x.clue]
+        self._learn_rarities(terms(" ".join(dict.fromkeys(texts))))
+        return links
+
+    def _learn_rarities(self, wanted: list[str]) -> None:
+        new = [term for term in wanted if term not in self._rarities]
+        self._rarities.update(zip(new, self._source.rarities(new), strict=True))
+
+    def _hyperlinks(self, targets: Sequence[str], lines: list[Line], about: str) -> Iterator[Link]:
+        """A link's clue is the name in the text that is most like its target."""
+        names = [
+            Mention(line, span) for line in lines if targets for span in proper_names(line.text)
+        ]
+        for target, matches in zip(targets, self._source.named(targets, about, 2), strict=True):
+            fits = {name: likeness(name.text, plain_title(target)) for name in names}
+            best = max(fits, key=fits.__getitem__, default=None)
+            yield from _links(matches, Via.LINK, best if best and fits[best] >= 0.5 else None)
+
+    def _mentions(
+        self, passage: Passage, names: list[Mention], about: str, limit: int
+    ) -> Iterator[Link]:
         """Notes, unlike entries, go on to use a surname or an abbreviation that they defined."""
-        matches = self._source.mentioning(name.text, about, limit)
-        yield from _links(matches, Via.NAME, name)
-        if passage.is_entry:
-            return
-        parts, defining = name.text.split(), matches.passages
-        if name.text.isupper() and matches.total > limit:
-            defining = self._source.mentioning(name.text, "", _FIRST_HITS).passages
+        found = self._source.mentioning([name.text for name in names], about, limit)
+        for name, matches in zip(names, found, strict=True):
+            yield from _links(matches, Via.NAME, name)
+            others = [] if passage.is_entry else self._short_forms(name.text, matches, limit)
+            for more in self._source.mentioning(others, about, limit):
+                yield from (
+                    x for x in _links(more, Via.NAME, name) if x.target not in matches.passages
+                )
+
+    def _short_forms(self, name: str, matches: Matches, limit: int) -> list[str]:
+        if name.isupper() and matches.total > limit:
+            [matches] = self._source.mentioning([name], "", _FIRST_HITS)
+        parts = name.split()
         is_person = len(parts) == 2 and all(part.istitle() for part in parts)
         surnames = [parts[-1]] if is_person and self._is_rare(parts[-1]) else []
-        for other in [*_other_forms(name.text, defining), *surnames]:
-            links = _links(self._source.mentioning(other, about, limit), Via.NAME, name)
-            yield from (link for link in links if link.target not in matches.passages)
+        return [*_other_forms(name, matches.passages), *surnames]
 
     def _is_rare(self, text: str) -> bool:
         return max(map(self.rarity, terms(text)), default=0) >= _RARE
@@ -118,10 +154,12 @@ class LinkFinder:
         first: dict[str, Mention] = {}
         for key, name in named:
             first.setdefault(key, name)
-        for key, name in list(first.items())[:_TITLES]:
+        keys = list(first)[:_TITLES]
+        for key, matches in zip(keys, self._source.named(keys, about, _PER_NAME), strict=True):
+            name = first[key]
             around = names[name.line] + [m.span for _, m in named if m.line == name.line]
             whole = not any(span.holds(name.span) and span != name.span for span in around)
-            for link in _links(self._source.named(key, about, _PER_NAME), Via.TITLE, name):
+            for link in _links(matches, Via.TITLE, name):
                 yield link._replace(strength=float(whole))
 
     def _telling_lines(self, passage: Passage) -> list[Line]:
@@ -152,6 +190,6 @@ def _other_forms(text: str, passages: Iterable[Passage]) -> list[str]:
     return list(dict.fromkeys(b for a, b in both_ways if locate(a, text) and not locate(b, text)))
 
 
-def _links(matches: Matches, via: Via, clue: Mention | None) -> Iterator[Link]:
+def _links(matches: Matches, via: Via, clue: Mention | None = None) -> Iterator[Link]:
     for rank, passage in enumerate(matches.passages):
         yield Link(passage, via, clue, rank, matches.total)

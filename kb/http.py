@@ -1,4 +1,4 @@
-"""What every outside service is treated to: a name, patience with 429, and errors that say where."""
+"""What every outside service gets: a name, patience with 429, and errors that say where."""
 
 import os
 import time
@@ -39,10 +39,14 @@ def checked_url(url: str) -> str:
     return url
 
 
+def is_wikimedia(url: str) -> bool:
+    return f".{urlsplit(url).hostname}".endswith(tuple(f".{domain}" for domain in _WIKIMEDIA))
+
+
 def user_agent(url: str) -> str:
     """Wikimedia wants the operator's contact, not the library's."""
     contact = " ".join(os.environ.get("HOPGRAPH_CONTACT", "").split())
-    if not contact and f".{urlsplit(url).hostname}".endswith(tuple(f".{d}" for d in _WIKIMEDIA)):
+    if not contact and is_wikimedia(url):
         raise InputError(f"{url} asks who is calling: set $HOPGRAPH_CONTACT to your e-mail address")
     name = f"hopgraph/{version('hopgraph')}"
     return f"{name} ({contact.encode('ascii', 'replace').decode()})" if contact else name

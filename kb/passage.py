@@ -28,6 +28,7 @@ class Passage:
     heading: str | None = None
     page: int | None = None
     row: int | None = None
+    revision: int | None = None
     subject: str = ""  # what a table row is about
     redirect: str = ""  # if set, this has no text, and its title is another name for that one
 

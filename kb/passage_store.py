@@ -1,8 +1,7 @@
 """A `PassageSource` on tantivy: BM25, names and phrases, on disk or in memory."""
 
 import json
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from hashlib import blake2b
@@ -12,16 +11,16 @@ from typing import Self
 from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
 
 from kb.passage import Passage
-from kb.source import Hit, Matches
+from kb.source import Hit, Matches, following_redirects, rarity
 from kb.text.names import name_key
 from kb.text.words import STEMMER, composed, stems, terms
 
 SCHEMA_VERSION = 1  # raise it with any change to the fields or the analysis: stores then rebuild
 
 _WRITER_BYTES = 64_000_000
-_CAPTION_BOOST = 0.5
-_FIRST_PASSAGE_BONUS = 2.0
-_LONGEST_NAME = 300
+CAPTION_BOOST = 0.5
+FIRST_PASSAGE_BONUS = 2.0
+LONGEST_NAME = 300
 
 
 def passage_to_json(passage: Passage) -> bytes:
@@ -92,47 +91,46 @@ class PassageStore:
         seen = (key for key in keys if self._searcher.doc_freq("name", key))
         return {key for key in seen if self._searcher.search(self._term("name", key), 1).hits}
 
-    def named(self, name: str, about: str, limit: int) -> Matches:
-        found, total = self._named(name, about, limit)
-        led_to = (
-            self._named(p.redirect, about, limit).passages if p.redirect else [p] for p in found
+    def named(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
+        opening = Query.const_score_query(self._term("place", "first"), FIRST_PASSAGE_BONUS)
+        preferred = _any_of(self._about(about), opening)
+        return following_redirects(
+            lambda some: [self._best(self._called(name), preferred, limit) for name in some],
+            names,
+            limit,
         )
-        passages = dict.fromkeys(p for group in led_to for p in group if not p.redirect)
-        return Matches(list(passages)[:limit], total if passages else 0)
 
-    def mentioning(self, name: str, about: str, limit: int) -> Matches:
-        phrase = stems(name)
-        if len(phrase) > 1:
-            required = Query.phrase_query(self._schema, "text", list(phrase))
-        else:
-            required = _any_of(*(self._term("text", stem) for stem in phrase))
-        return self._best(required, self._about(about), limit)
+    def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
+        preferred = self._about(about)
+        return [self._best(self._phrase(stems(name)), preferred, limit) for name in names]
 
     def neighbours(self, passage: Passage) -> list[Passage]:
         keys = (passage.key_at(passage.position + step) for step in (-1, 1))
-        found = (self._searcher.search(self._term("key", _digest(key)), 1).hits for key in keys)
+        found = (self._searcher.search(self._term("key", digest(key)), 1).hits for key in keys)
         return [self._load(address) for hits in found for _, address in hits]
 
-    def rarity(self, term: str) -> float:
-        holders = min(max(self._searcher.doc_freq("text", term), 1), len(self) + 1)
-        return math.log((len(self) + 2) / holders) / math.log(len(self) + 2)
+    def rarities(self, terms: Sequence[str]) -> list[float]:
+        return [rarity(self._searcher.doc_freq("text", term), len(self)) for term in terms]
 
     def sources_of(self, document: str) -> set[str]:
         """The sources that have a document with this id."""
-        query = self._term("document", _digest(document))
+        query = self._term("document", digest(document))
         hits = self._searcher.search(query, max(len(self), 1)).hits
         return {self._load(address).source for _, address in hits}
 
-    def _named(self, name: str, about: str, limit: int) -> Matches:
-        either = _any_of(self._term("name", name_key(name)), self._term("document", _digest(name)))
-        opening = Query.const_score_query(self._term("place", "first"), _FIRST_PASSAGE_BONUS)
-        return self._best(either, _any_of(self._about(about), opening), limit)
+    def _called(self, name: str) -> Query:
+        return _any_of(self._term("name", name_key(name)), self._term("document", digest(name)))
+
+    def _phrase(self, phrase: list[str]) -> Query:
+        if len(phrase) > 1:
+            return Query.phrase_query(self._schema, "text", list(phrase))
+        return _any_of(*(self._term("text", stem) for stem in phrase))
 
     def _about(self, text: str) -> Query:
         wanted = terms(text) or stems(text)
         in_caption = _any_of(*(self._term("caption", term) for term in wanted))
         in_text = _any_of(*(self._term("text", term) for term in wanted))
-        return _any_of(in_text, Query.boost_query(in_caption, _CAPTION_BOOST))
+        return _any_of(in_text, Query.boost_query(in_caption, CAPTION_BOOST))
 
     def _best(self, required: Query, preferred: Query, limit: int) -> Matches:
         query = Query.boolean_query([(Occur.Must, required), (Occur.Should, preferred)])
@@ -160,20 +158,20 @@ class PassageWriter:
                 document.add_text("text", composed(passage.text))
                 document.add_text("place", "later" if passage.position else "first")
             for name in passage.names:
-                document.add_text("name", name[:_LONGEST_NAME])
+                document.add_text("name", name[:LONGEST_NAME])
             for exact in ("key", "document", "source"):
-                document.add_text(exact, _digest(getattr(passage, exact)))
+                document.add_text(exact, digest(getattr(passage, exact)))
             document.add_bytes("passage", passage_to_json(passage))
             self._writer.add_document(document)
 
     def drop_source(self, source: str) -> None:
-        self._writer.delete_documents_by_term("source", _digest(source))
+        self._writer.delete_documents_by_term("source", digest(source))
 
 
 def _any_of(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def _digest(identifier: str) -> str:
+def digest(identifier: str) -> str:
     """Ids and paths can be of any length; tantivy's terms cannot."""
     return blake2b(identifier.encode(errors="replace"), digest_size=16).hexdigest()

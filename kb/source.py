@@ -1,6 +1,7 @@
 """What a search may ask of any store of passages."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from kb.passage import Passage
@@ -21,6 +22,7 @@ class Matches(NamedTuple):
 class PassageSource(Protocol):
     """Every string is taken as words, never as query syntax.
 
+    Names and terms come several at a time, so that a server is sent one request for them all.
     Where a name fits more than `limit` passages, those that best match `about` are returned.
     """
 
@@ -33,14 +35,34 @@ class PassageSource(Protocol):
     def known_names(self, keys: Iterable[str]) -> set[str]:
         """Those of the name keys that some passage goes by."""
 
-    def named(self, name: str, about: str, limit: int) -> Matches:
-        """Passages that have `name` as their title, heading or document id."""
+    def named(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
+        """For each name, the passages that have it as their title, heading or document id."""
 
-    def mentioning(self, name: str, about: str, limit: int) -> Matches:
-        """Passages that contain `name` as a phrase."""
+    def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
+        """For each name, the passages that contain it as a phrase."""
 
     def neighbours(self, passage: Passage) -> list[Passage]:
         """The passages just before and after this one in its document."""
 
-    def rarity(self, term: str) -> float:
-        """Inverse document frequency, from near 0 (everywhere) to 1 (at most one passage)."""
+    def rarities(self, terms: Sequence[str]) -> list[float]:
+        """Inverse document frequencies, from near 0 (everywhere) to 1 (at most one passage)."""
+
+
+def rarity(holders: int, passages: int) -> float:
+    return math.log((passages + 2) / min(max(holders, 1), passages + 1)) / math.log(passages + 2)
+
+
+def following_redirects(
+    look_up: Callable[[Sequence[str]], list[Matches]], names: Sequence[str], limit: int
+) -> list[Matches]:
+    """What `look_up` finds, with the passages that a redirect leads to in its place."""
+    found = look_up(names)
+    targets = list({p.redirect for matches in found for p in matches.passages if p.redirect})
+    led_to = dict(zip(targets, look_up(targets), strict=True))
+
+    def followed(matches: Matches) -> Matches:
+        groups = (led_to[p.redirect].passages if p.redirect else [p] for p in matches.passages)
+        passages = dict.fromkeys(p for group in groups for p in group if not p.redirect)
+        return Matches(list(passages)[:limit], matches.total if passages else 0)
+
+    return list(map(followed, found))

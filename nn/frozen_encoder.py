@@ -14,10 +14,10 @@ class FrozenEncoder(Module):
         super().__init__()
         self.t5 = t5.eval().requires_grad_(False)
         self.dim: int = t5.config.d_model
-        # Two changes that leave the result as it is, and save a quarter of the time on a CPU.
+        # Two changes that barely touch the result, and save a quarter of the time on a CPU.
         for name, module in list(t5.named_modules()):
             if name.endswith("DenseReluDense") and t5.config.dense_act_fn == "gelu_new":
-                module.act = GELU(approximate="tanh")
+                module.act = GELU()  # what T5's formula approximates
             elif name.endswith("relative_attention_bias"):
                 module.register_forward_hook(_heads_outermost)
 

@@ -1,4 +1,4 @@
-"""Eight-bit matrix products, for CPUs that have no fast bfloat16."""
+"""Eight-bit matrix products, which most CPUs do about twice as fast as their best floats."""
 
 import warnings
 from collections.abc import Callable
@@ -6,6 +6,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 from torch.nn import Linear, Module
+
+Product = Callable[[Tensor], Tensor]  # of an input whose values lie between -1 and 1
 
 
 class Int8Linear(Module):
@@ -19,20 +21,35 @@ class Int8Linear(Module):
 
     def __init__(self, layer: Linear, sample: Tensor) -> None:
         super().__init__()
-        sizes = sample.flatten(0, -2).square().mean(0).sqrt()
-        moved = (sizes.clamp(min=sizes.median() / 3) / layer.weight.square().mean(0).sqrt()).sqrt()
-        weight = layer.weight * moved
-        steps = weight.abs().amax(1).double() / 127
-        with warnings.catch_warnings(action="ignore"):  # torch plans to move these elsewhere
-            rounded = torch.quantize_per_channel(weight, steps, steps.long() * 0, 0, torch.qint8)
-            self._packed = torch.ops.quantized.linear_prepack(rounded, None)
-        self._smoothing = 1 / moved
+        weight, sizes = layer.weight.float(), sample.float().flatten(0, -2).square().mean(0).sqrt()
+        moved = (sizes.clamp(min=sizes.median() / 3) / weight.square().mean(0).sqrt()).sqrt()
+        self._smoothing = (1 / moved).to(sample.dtype)
+        weight = weight / self._smoothing
+        kernel = _onednn if sample.dtype == torch.bfloat16 else _fbgemm
+        self._product = kernel(weight, weight.abs().amax(1) / 127)
 
     def forward(self, x: Tensor) -> Tensor:
         x = x * self._smoothing
         peaks = x.abs().amax(-1, keepdim=True).clamp_(min=1e-6)
-        product: Tensor = torch.ops.quantized.linear_dynamic(x.div_(peaks), self._packed, True)
-        return product.mul_(peaks)
+        return self._product(x.float().div_(peaks.float())).mul_(peaks)
+
+
+def _onednn(weight: Tensor, steps: Tensor) -> Product:
+    """Uses all eight bits, which only CPUs new enough for bfloat16 can do without overflow."""
+    rounded, zeros = (weight / steps[:, None]).round().to(torch.int8), steps.long() * 0
+    packed = torch.ops.onednn.qlinear_prepack(rounded, [256, weight.shape[1]])
+    plain_output = (None, 1.0, 0, torch.bfloat16, "none", [], "")  # no bias, scale or activation
+    return lambda x: torch.ops.onednn.qlinear_pointwise(
+        x.mul_(127).add_(128.5).to(torch.uint8), 1 / 127, 128, packed, steps, zeros, *plain_output
+    )
+
+
+def _fbgemm(weight: Tensor, steps: Tensor) -> Product:
+    with warnings.catch_warnings(action="ignore"):  # torch plans to move these elsewhere
+        zeros = steps.long() * 0
+        rounded = torch.quantize_per_channel(weight, steps.double(), zeros, 0, torch.qint8)
+        packed = torch.ops.quantized.linear_prepack(rounded, None)
+    return lambda x: torch.ops.quantized.linear_dynamic(x, packed, True)
 
 
 @torch.no_grad()

@@ -16,8 +16,10 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _no_default_index(monkeypatch):
-    monkeypatch.delenv("HOPGRAPH_INDEX", raising=False)
+def _own_environment(monkeypatch, tmp_path_factory):
+    for name in ("INDEX", "TOKEN", "CONTACT"):
+        monkeypatch.delenv(f"HOPGRAPH_{name}", raising=False)
+    monkeypatch.setenv("HOPGRAPH_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Servers on loopback, which the tests start themselves."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -8,6 +9,18 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from uuid import uuid4
+
+import pytest
+
+
+def real_server(variable):
+    """The address of a server that `make test-servers` started."""
+    return os.environ.get(variable) or pytest.skip(f"${variable} is set by `make test-servers`")
+
+
+def new_opensearch_url():
+    return f"{real_server('TEST_OPENSEARCH')}/test-{uuid4().hex}"
 
 
 def free_port():
@@ -48,7 +61,7 @@ def replying(respond):
             self.end_headers()
             return self.wfile.write(body)
 
-        do_POST = do_GET
+        do_POST = do_PUT = do_GET
 
         def log_message(self, *_):
             pass

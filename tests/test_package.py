@@ -4,6 +4,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+from kb.concepts.wordnet import FILE
+
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("engine", "graphs", "kb", "nn")
 
@@ -37,6 +39,7 @@ def test_the_shipped_weights_keep_to_their_budgets():
     }
     assert sizes["retriever"] + sizes["reader"] + sizes["system2"] <= 25e6
     assert sizes["parser"] <= 10e6
+    assert sizes["knowledge"] + sizes["wordnet"] + FILE.stat().st_size <= 12e6
 
 
 def test_help_add_and_info_do_not_import_torch(tmp_path):

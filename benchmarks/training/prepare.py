@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from comparisons import comparison
+from hybrids import with_facts
 from lookups import lookup
 from superlatives import superlative
 
@@ -32,10 +33,14 @@ def main(data: Path, out: Path) -> None:
     random = Random(0)
     paragraphs = [p | {"qas": [random.choice(p["qas"])]} for p in read("squad/train")]
     random.shuffle(paragraphs)
-    write("one-hop", paragraphs[:1100])
+    write("one-hop", paragraphs[:2400])
     write("one-hop-few", paragraphs[:450])
     write("one-hop-held", paragraphs[2400:2600])
     write("one-hop-tune", paragraphs[2600:2720])
+    write("cloze", read("record/train"))
+    hybrids = [(n % 4, with_facts(record)) for n, record in enumerate(multi_hop)]
+    write("hybrid", [record for trained, record in hybrids if record and trained][:260])
+    write("hybrid-held", [record for trained, record in hybrids if record and not trained][:70])
     boolq = read("boolq/train")
     write("yes-no", boolq[:600])
     write("yes-no-held", boolq[1600:1650])

@@ -6,9 +6,9 @@ import sys
 
 import typer
 
-from engine.cli import asking, indexing, learning
-from engine.cli.terminal import printable
+from engine.cli import asking, indexing, learning, serving
 from kb.errors import HopgraphError
+from kb.text.printable import printable
 
 app = typer.Typer(
     help="Answers multi-hop questions from documents and RDF graphs, and shows how.",
@@ -25,6 +25,7 @@ app.command()(indexing.remove)
 app.command()(indexing.info)
 app.command("eval")(learning.evaluate)
 app.command()(learning.train)
+app.command()(serving.serve)
 
 
 class _Notices(logging.Handler):

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,20 +11,11 @@ from typer import Argument, BadParameter, Exit, Option
 from engine.answers import Answer
 from engine.api import Engine
 from engine.cli import options
-from engine.cli.terminal import printable, show_answer, show_graph
+from engine.cli.terminal import show_answer
+from engine.graph_names import Format, GraphName
 from kb.errors import InputError
 from kb.readers.jsonl import numbered_lines, parse_object
-
-
-class GraphName(StrEnum):
-    COGNITIVE = "cognitive"
-    LINKS = "links"
-    SEMANTIC = "semantic"
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+from kb.text.printable import printable
 
 
 @options.with_engine
@@ -51,7 +41,7 @@ def ask(
 @options.with_engine
 def sparql(qa: Engine, question: str) -> None:
     """Print the SPARQL query that answers a question from the facts."""
-    answer = qa._answer_from_facts(question)
+    answer = qa._answer_for(GraphName.SEMANTIC, question)
     if answer.sparql:
         print(answer.sparql)
     else:
@@ -69,15 +59,7 @@ def graph(
     form: Annotated[Format, Option("--format")] = Format.TEXT,
 ) -> None:
     """Print a graph that was used to answer a question."""
-    answer = qa._answer_from_facts(question) if name == GraphName.SEMANTIC else qa.answer(question)
-    if name not in answer.graphs:
-        raise InputError(f"there is no {name} graph, since the source has no passages")
-    from graphs.export import to_records
-
-    if form == Format.JSON:
-        print(json.dumps(to_records(answer.graphs[name])))
-    else:
-        show_graph(to_records(answer.graphs[name]))
+    print(qa._answer_for(name, question).export(name, form))
 
 
 def _show(answer: Answer, as_json: bool) -> None:

@@ -10,8 +10,8 @@ from typer import Argument, BadParameter, Exit, Option
 
 from engine.api import Engine
 from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
-from engine.cli.terminal import printable
 from kb.index.sync import Changes
+from kb.text.printable import printable
 
 _MOST_LISTED = 20  # of one kind; beyond that, the count is enough
 

@@ -20,6 +20,9 @@ class Model(StrEnum):
     SYSTEM2 = "system2"
     PARSER = "parser"
     SCORER = "scorer"
+    KNOWLEDGE = "knowledge"
+    WORDNET = "wordnet"
+    NELL = "nell"
 
 
 @options.with_engine
@@ -45,7 +48,9 @@ def evaluate(
 
 def train(
     model: Annotated[Model, Argument(help="`system1` is the reader, and `scorer` the parser.")],
-    data: Annotated[list[Path], Argument(metavar="DATA...", help="Labelled questions.")],
+    data: Annotated[
+        list[Path], Argument(metavar="DATA...", help="Labelled questions, or triples.")
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the weights and checkpoints go.")],
     epochs: Annotated[int | None, Option(min=1, metavar="N")] = None,
     steps: Annotated[int | None, Option(min=1, metavar="N", help="End after N steps.")] = None,

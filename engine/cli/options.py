@@ -9,12 +9,18 @@ from typing import Annotated, Any
 from typer import Option
 
 from engine.api import MIN_CONFIDENCE, Engine
+from engine.parts import Knowledge
 
 Index = Annotated[
     str | None,
-    Option(metavar="DIR", help="The index. Default: $HOPGRAPH_INDEX, else the bundled demo."),
+    Option(
+        metavar="DIR",
+        help="A folder or an OpenSearch URL. Default: $HOPGRAPH_INDEX, else the demo.",
+    ),
 ]
-IndexToChange = Annotated[str, Option(metavar="DIR", envvar="HOPGRAPH_INDEX", help="The index.")]
+IndexToChange = Annotated[
+    str, Option(metavar="DIR", envvar="HOPGRAPH_INDEX", help="A folder or an OpenSearch URL.")
+]
 Endpoint = Annotated[str | None, Option(metavar="URL", help="A SPARQL endpoint.")]
 Weights = Annotated[Path | None, Option(metavar="DIR", help="A folder made by `hopgraph train`.")]
 Device = Annotated[str, Option(metavar="D", help="cpu, cuda or mps.")]
@@ -25,12 +31,19 @@ def _engine_options(
     index: Index = None,
     context: Annotated[Path | None, Option(metavar="FILE", help="Read only this file.")] = None,
     endpoint: Endpoint = None,
+    wikipedia: Annotated[
+        bool, Option("--wikipedia", help="Read Wikipedia. Needs $HOPGRAPH_CONTACT.")
+    ] = False,
+    wiki_api: Annotated[
+        str | None, Option(metavar="URL", help="Another MediaWiki's api.php.")
+    ] = None,
     wikidata: Annotated[
         bool, Option("--wikidata", help="Ask Wikidata. Needs $HOPGRAPH_CONTACT.")
     ] = False,
     min_confidence: Annotated[
         float, Option(min=0, max=1, metavar="X", help='Say "I don\'t know" below this.')
     ] = MIN_CONFIDENCE,
+    knowledge: Annotated[Knowledge, Option(help="Concepts to read with.")] = Knowledge.NONE,
     weights: Weights = None,
     device: Device = "cpu",
 ) -> None:

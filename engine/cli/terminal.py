@@ -1,20 +1,14 @@
-"""Answers and graphs as text for a person. A document's text is never taken as markup."""
+"""An answer as text for a person. A document's text is never taken as markup."""
 
-import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from engine.answers import Answer, Evidence, Fact
+from kb.text.printable import printable
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LONGEST_SENTENCE = 400
-
-
-def printable(text: str) -> str:
-    """On one line, and with nothing that a terminal would obey. Offsets stay as they were."""
-    return _CONTROLS.sub(" ", text)
 
 
 def show_answer(answer: Answer) -> None:
@@ -43,24 +37,6 @@ def show_answer(answer: Answer) -> None:
         console.print(Text(said, "dim"))
 
 
-def show_graph(records: dict[str, list[dict[str, Any]]]) -> None:
-    nodes = records["nodes"]
-    if paths := records.get("paths"):
-        print("Paths")
-        for path in paths:
-            steps = " -> ".join(nodes[node]["label"] for node in path["nodes"])
-            print(printable(f"  {path['score']:.3f}  {steps}"))
-        print()
-    for node in nodes:
-        score = f"  {node['score']:.3f}" if "score" in node else ""
-        print(printable(f"[{node['id']}] {node['kind']}: {node['label']}{score}"))
-        for edge in (edge for edge in records["edges"] if edge["source"] == node["id"]):
-            why = f'{edge["via"]} "{edge["name"]}"' if edge["name"] else edge["via"]
-            print(printable(f"    -> [{edge['target']}] {nodes[edge['target']]['label']} ({why})"))
-            if edge["clue"] and not paths:
-                print(printable(f"       {edge['clue']}"))
-
-
 def _citation(item: Evidence) -> str:
     is_file = item.passage != item.document
     parts = [
@@ -68,6 +44,7 @@ def _citation(item: Evidence) -> str:
         item.heading,
         item.page and f"page {item.page}",
         item.row and f"row {item.row}",
+        item.revision and f"revision {item.revision}",
     ]
     return ", ".join(dict.fromkeys(part for part in parts if part))
 

@@ -7,9 +7,16 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from kb.index.local import LocalIndex
+from kb.index.sync import Additions
 
 PASSAGES = Path(__file__).with_name("passages.jsonl")
 FACTS = Path(__file__).with_name("facts.ttl")
+EXAMPLES = (
+    "Who directed the 2003 film shot at the Quality Cafe?",
+    "Which is taller, the Eiffel Tower or the Empire State Building?",
+    "Who was the prime minister of Spain in 2011?",
+    "Where was the director of American Graffiti born?",
+)
 
 
 @cache
@@ -18,5 +25,5 @@ def demo_index() -> LocalIndex:
     folder = mkdtemp(prefix="hopgraph-demo-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     index = LocalIndex(Path(folder))
-    index.add([PASSAGES, FACTS])
+    index.add(Additions([PASSAGES, FACTS]))
     return index

@@ -6,7 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from engine.training.labelled import Record, context_passages, read_questions
+from engine.training.labelled import (
+    Record,
+    context_passages,
+    paragraph_text,
+    question_text,
+    read_questions,
+)
 from kb.errors import InputError
 
 
@@ -30,7 +36,7 @@ def read_gold(path: Path, limit: int | None = None, *, own_context: bool = False
 
 def _of_paragraph(record: Record) -> Iterator[Gold]:
     for qa in record["qas"]:
-        line = {"id": qa["id"], "question": qa["question"], "context": record["context"]}
+        line = {"id": qa["id"], "question": question_text(qa), "context": paragraph_text(record)}
         yield Gold(line, [answer["text"].strip() for answer in qa["answers"]] or [""])
 
 

@@ -63,8 +63,7 @@ class ParserModels:
 
     @cached_property
     def _encoder(self) -> SentenceEncoder:
-        native = choose_precision(self._device) == torch.bfloat16
-        bert = PARSER_BASE.load(BertModel, dtype=torch.bfloat16 if native else torch.float32)
+        bert = PARSER_BASE.load(BertModel, dtype=choose_precision(self._device).floats)
         return SentenceEncoder(bert).to(self._device)
 
     @cached_property

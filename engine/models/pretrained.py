@@ -4,7 +4,7 @@ import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import transformers
@@ -14,7 +14,6 @@ from tokenizers import Tokenizer
 from kb.errors import InputError, ModelError
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
-_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "int8": torch.int8}
 _log = logging.getLogger("hopgraph")
 
 
@@ -70,17 +69,27 @@ def choose_device(name: str) -> torch.device:
         raise InputError(f"cannot use the device {name!r}: {_gist(error)}") from error
 
 
-def choose_precision(device: torch.device) -> torch.dtype:
+class Precision(NamedTuple):
+    floats: torch.dtype
+    int8: bool = False  # for the large encoder's matrix products; the small ones gain nothing
+
+
+def choose_precision(device: torch.device) -> Precision:
     """bfloat16 is three times as fast where the CPU has it, and far slower where it has not."""
-    if (name := os.environ.get("HOPGRAPH_PRECISION")) and device.type == "cpu":
-        if name not in _PRECISIONS:
-            raise InputError(f"$HOPGRAPH_PRECISION must be fp32, bf16 or int8, not {name!r}")
-        return _PRECISIONS[name]
     if device.type != "cpu":
-        return torch.float32
-    if torch.cpu._is_avx512_bf16_supported():
-        return torch.bfloat16
-    return torch.int8 if torch.cpu._is_avx2_supported() else torch.float32
+        return Precision(torch.float32)
+    fastest = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    known = {
+        "fp32": Precision(torch.float32),
+        "bf16": Precision(torch.bfloat16),
+        "int8": Precision(fastest, int8=True),
+        "int8-fp32": Precision(torch.float32, int8=True),
+    }
+    default = "int8" if torch.cpu._is_avx2_supported() else "fp32"
+    name = os.environ.get("HOPGRAPH_PRECISION") or default
+    if name not in known:
+        raise InputError(f"$HOPGRAPH_PRECISION must be one of {', '.join(known)}, not {name!r}")
+    return known[name]
 
 
 def _gist(error: Exception) -> str:

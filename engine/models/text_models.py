@@ -5,12 +5,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
-import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch.nn import Module
 from transformers import BertForSequenceClassification, T5EncoderModel
 
+from engine.knowledge.concepts import ConceptBase
+from engine.knowledge.tables import ConceptTable
 from engine.models.pretrained import (
     READER_BASE,
     RETRIEVER_BASE,
@@ -19,8 +20,13 @@ from engine.models.pretrained import (
     choose_precision,
 )
 from engine.models.weights import find_weights, load_weights
+from engine.parts import Knowledge
+from kb.concepts.nell import Nell
+from kb.concepts.wordnet import WordNet
+from kb.errors import ModelError
 from nn.frozen_encoder import FrozenEncoder
 from nn.int8 import quantise
+from nn.knowledge import BASES, KnowledgeLayers
 from nn.path_retriever import PathRetriever
 from nn.reader import Reader
 from nn.system2 import System2
@@ -37,10 +43,9 @@ _TYPICAL_PROMPT = (
 class TextModels:
     def __init__(self, weights: Path | None = None, device: str = "cpu") -> None:
         self.device = choose_device(device)
-        chosen = choose_precision(self.device)
-        self._int8 = chosen == torch.int8  # only the large encoder gains from it
-        self.precision = torch.float32 if self._int8 else chosen
+        self.precision, self._int8 = choose_precision(self.device)
         self._weights = weights
+        self._bases: dict[str, ConceptBase] = {}
 
     @cached_property
     def retriever(self) -> PathRetriever:
@@ -73,6 +78,23 @@ class TextModels:
     def system2(self) -> System2:
         return self.trainable_system2().eval().requires_grad_(False)
 
+    @cached_property
+    def knowledge(self) -> KnowledgeLayers:
+        return self.trainable_knowledge().eval().requires_grad_(False)
+
+    def concept_bases(self, wanted: Knowledge) -> dict[str, ConceptBase]:
+        built = [name for name in BASES if find_weights(name, self._weights).exists()]
+        if wanted == Knowledge.NELL and wanted not in built:
+            raise ModelError("NELL's table does not ship: `hopgraph train nell` builds it")
+        return {name: self.concept_base(name) for name in built if wanted in (name, Knowledge.ALL)}
+
+    def concept_base(self, name: str) -> ConceptBase:
+        if name not in self._bases:
+            table = ConceptTable.load(name, find_weights(name, self._weights))
+            lexicon = Nell(**table.lexicon) if name == Knowledge.NELL else WordNet()
+            self._bases[name] = ConceptBase(lexicon, table)
+        return self._bases[name]
+
     def fingerprint(self) -> str:
         """Changes whenever a search would go differently."""
         files = (find_weights(name, self._weights) for name in ("retriever", "reader"))
@@ -88,6 +110,9 @@ class TextModels:
 
     def trainable_system2(self, from_scratch: bool = False) -> System2:
         return self._ready(System2(), "system2", READER_BASE, from_scratch).cpu()  # it is tiny
+
+    def trainable_knowledge(self, from_scratch: bool = False) -> KnowledgeLayers:
+        return self._ready(KnowledgeLayers(), "knowledge", READER_BASE, from_scratch)
 
     def _ready(self, network: Network, name: str, base: BaseModel, from_scratch: bool) -> Network:
         if not from_scratch:

@@ -13,7 +13,7 @@ from kb.errors import ModelError
 
 FORMAT = 1
 SHIPPED = Path(nn.__file__).parent / "weights"
-NETWORKS = ("retriever", "reader", "system2", "parser")
+NETWORKS = ("retriever", "reader", "system2", "parser", "knowledge", "wordnet", "nell")
 
 
 def find_weights(name: str, folder: Path | None) -> Path:
@@ -24,15 +24,15 @@ def find_weights(name: str, folder: Path | None) -> Path:
     return own if own.is_file() else SHIPPED / own.name
 
 
-def save_weights(network: Module, name: str, base: str, folder: Path) -> None:
-    tensors = {key: value.detach().cpu().contiguous() for key, value in _trained(network).items()}
+def write_tensors(tensors: dict[str, Tensor], name: str, base: str, folder: Path) -> None:
+    plain = {key: value.detach().cpu().contiguous() for key, value in tensors.items()}
     stated = {"hopgraph_format": str(FORMAT), "network": name, "base": base}
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, folder / f"{name}.draft", stated)
+    save_file(plain, folder / f"{name}.draft", stated)
     (folder / f"{name}.draft").replace(folder / f"{name}.safetensors")
 
 
-def load_weights(network: Module, name: str, base: str, path: Path) -> None:
+def read_tensors(name: str, base: str, path: Path) -> dict[str, Tensor]:
     try:
         with safe_open(path, "pt") as file:
             stated = file.metadata() or {}
@@ -43,6 +43,15 @@ def load_weights(network: Module, name: str, base: str, path: Path) -> None:
         raise ModelError(f"{path} has the newer format {version}; upgrade hopgraph")
     if (stated.get("network"), stated.get("base")) != (name, base):
         raise ModelError(f"{path} does not match: expected hopgraph's {name} weights for {base}")
+    return tensors
+
+
+def save_weights(network: Module, name: str, base: str, folder: Path) -> None:
+    write_tensors(_trained(network), name, base, folder)
+
+
+def load_weights(network: Module, name: str, base: str, path: Path) -> None:
+    tensors = read_tensors(name, base, path)
     wanted = _trained(network)
     for key in sorted(wanted.keys() | tensors.keys()):
         shapes = [list(side[key].shape) if key in side else "none" for side in (wanted, tensors)]

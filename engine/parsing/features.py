@@ -68,7 +68,8 @@ class CandidateFeatures:
                 *(kind == other for other in KINDS),
                 *(next(relations) if isinstance(part, Use) else [0] * RELATION_FEATURES),
                 *(self._of_entity(part) if isinstance(part, Entity) else [0] * ENTITY_FEATURES),
-                *(self._of_answer(candidate, free, list(classes)) if kind == "answer" else [0] * ANSWER_FEATURES),
+                *(self._of_answer(candidate, free, list(classes)) if kind == "answer"
+                  else [0] * ANSWER_FEATURES),
             ])  # fmt: skip
         data.x, data.prior = torch.tensor(rows, dtype=torch.float), torch.tensor([candidate.prior])
         labelled = zip(data.kind, data.label, strict=True)

@@ -56,7 +56,8 @@ class Probes:
 
     def wrapped_numbers(self, nodes: Sequence[Term]) -> list[Seen]:
         """Numbers two steps away, such as the amount of a price."""
-        pattern = f"{self._values('?at', nodes[:_LOOKED_INTO])} ?at ?p ?o . ?o ?then ?n FILTER(isNumeric(?n))"
+        start = self._values("?at", nodes[:_LOOKED_INTO])
+        pattern = f"{start} ?at ?p ?o . ?o ?then ?n FILTER(isNumeric(?n))"
         rows = f"SELECT ?p ?then ?n WHERE {{ {pattern} }} LIMIT {SAMPLE}"
         return self._seen(
             f"SELECT ?p ?then (SAMPLE(?n) AS ?value) WHERE {{ {{ {rows} }} }} GROUP BY ?p ?then"

@@ -44,7 +44,7 @@ def result_of(graph: SemanticGraph, facts: Facts) -> Result:
     # What stands against a claim is the values that the graph does have.
     cited = replace(graph, claimed=(), test=None) if found == "no" else graph
     triples = _matched(cited, facts, terms[:_CITED_MATCHES])
-    shown = _Shown(facts, triples, terms)
+    shown = Shown(facts, triples, terms)
     values = [Value(found, found)] if isinstance(found, str) else list(map(shown.value, terms))
     is_cut = not isinstance(found, str) and len(found) > MAX_VALUES
     return Result(query, list(dict.fromkeys(values)), is_cut, list(map(shown.fact, triples)))
@@ -82,7 +82,7 @@ def _filled(pattern: Pattern, row: dict[str, Term]) -> Triple | None:
     return None if subject is None or object is None else (subject, pattern.predicate, object)
 
 
-class _Shown:
+class Shown:
     """Labels and precise dates for the terms of one result."""
 
     def __init__(self, facts: Facts, triples: list[Triple], terms: list[Term]) -> None:

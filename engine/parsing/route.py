@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Batch, Data
 
-from engine.answers import Alternative, Answer
+from engine.answers import Alternative, Answer, Proposal
 from engine.models.parser_models import ParserModels
 from engine.parsing.features import CandidateFeatures
 from engine.parsing.grower import GraphGrower
@@ -90,26 +90,26 @@ class FactRoute:
         return Parse(question, candidates, graphs)
 
     @torch.no_grad()
-    def answer(self, kb: KnowledgeBase, text: str, min_confidence: float) -> Answer:
+    def propose(self, kb: KnowledgeBase, text: str) -> Proposal:
         parse, scorer = self.parse(kb, text), self._scorer()
         answer = Answer(question=text, graphs={"semantic": to_data(SemanticGraph())})
         if not parse.graphs:
-            return answer
+            return Proposal(answer)
         ranked = choices(scorer(parse.batch()), parse.outcomes())
         rated = [
             (c.graph, round(float(scorer.confidence(c.share, c.any_graph)), 4)) for c in ranked
         ]
         best, answer.confidence = rated[0]
         answer.graphs["semantic"] = parse.graphs[best]
-        if answer.confidence >= min_confidence:
-            _fill(answer, parse.candidates[best].graph, kb)
+        parse.graphs[best].chosen = list(range(parse.graphs[best].num_nodes))
+        _fill(answer, parse.candidates[best].graph, kb)
         runners_up = [
             (parse.candidates[n], p)
             for n, p in rated[bool(answer.values) :]
             if p >= _WORTH_MENTIONING
         ]
         answer.alternatives = _alternatives(runners_up[:_ALTERNATIVES], kb)
-        return answer
+        return Proposal(answer)
 
     def _scorer(self) -> GraphScorer:
         if Part.STRUCTURE in self._without:

@@ -57,6 +57,14 @@ class Layout:
     def line_tokens(self, line: Line) -> range:
         return self.tokens(Mention(line, Span(0, len(line.text))))
 
+    def content_tokens(self, span: Span) -> range:
+        """The tokens of a stretch of the prompt; none, if it is only the prompt's own wording."""
+        stretch = self._stretches[
+            bisect_right(self._stretches, span.start, key=lambda s: s.offset) - 1
+        ]
+        is_content = 0 <= span.start - stretch.offset < len(stretch.line.text)
+        return self._covering(*span) if is_content else range(0)
+
     def masks(self, groups: Sequence[range]) -> Tensor:
         """[groups, tokens]: which tokens each group holds."""
         bounds = torch.tensor([(group.start, group.stop) for group in groups]).view(-1, 2)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from torch import Tensor
+from torch_geometric.data import Data
 
 from engine.reading.excerpts import Excerpt
 from kb.passage import Line, Mention, Passage
@@ -33,6 +34,11 @@ class Candidate:
     place: Mention | None = None  # of a span
     sides: tuple[Side, ...] = ()
 
+    @property
+    def places(self) -> list[Mention]:
+        """Where the text has the answer, or the values that decide it."""
+        return [place for place in (self.place, *(side.value for side in self.sides)) if place]
+
 
 @dataclass
 class Reading:
@@ -43,6 +49,7 @@ class Reading:
     hops: list[Hop] = field(default_factory=list)
     support: dict[Line, float] = field(default_factory=dict)
     vectors: dict[str, Tensor] = field(default_factory=dict)  # by passage key
+    concepts: Data | None = None  # the concept graph, if knowledge was used
 
     def need(self, passage: Passage) -> float:
         """The probability that the answer rests on the passage's best line."""

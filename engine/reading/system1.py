@@ -1,11 +1,15 @@
 """System 1: reads a question with some excerpts, and says what it found and where to go next."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 import torch
 from torch import Tensor
+from torch_geometric.data import Data
 
+from engine.knowledge.concepts import concepts_of
 from engine.models.text_models import TextModels
+from engine.parts import Knowledge
 from engine.reading.contrast import contrast, on_device
 from engine.reading.excerpts import Excerpt
 from engine.reading.layout import Layout
@@ -13,7 +17,7 @@ from engine.reading.reading import Candidate, Reading, Side
 from engine.reading.spans import Spans
 from kb.passage import Mention
 from nn.comparer import Mode
-from nn.reader import Heads, mean_of
+from nn.reader import Heads, Pointer, mean_of
 from nn.tokens import Kind, Role
 
 Encode = Callable[[Sequence[Sequence[int]]], list[Tensor]]
@@ -23,15 +27,25 @@ _SUREST = 0.999  # so that a certain kind still leaves the other answer a finite
 
 class System1:
     def __init__(
-        self, models: TextModels, encode: Encode | None = None, *, exact: bool = True
+        self,
+        models: TextModels,
+        encode: Encode | None = None,
+        *,
+        knowledge: Knowledge = Knowledge.NONE,
+        exact: bool = True,
     ) -> None:
         self._models, self._encode, self._exact = models, encode, exact
+        self._knowledge = knowledge
+        # A second route comes upon many of the first one's chains.
+        self._states = lru_cache(maxsize=8)(self._encoded)
 
     def read(self, question: str, excerpts: list[Excerpt]) -> Reading:
         layout = Layout(self._models.reader_tokenizer, question, excerpts)
-        heads = self._heads(layout)
+        heads = self.heads(layout)
+        concepts = None if self._knowledge == Knowledge.NONE else self._enrich(layout, heads)
         spans, kinds = Spans(layout, heads.pointers.cpu()), heads.kind.softmax(0).tolist()
-        reading = Reading(excerpts, float(heads.complete.sigmoid()), hops=spans.hops())
+        complete = float(heads.complete.sigmoid())
+        reading = Reading(excerpts, complete, hops=spans.hops(), concepts=concepts)
         self._add_support(reading, layout, heads)
         for kind in (Kind.YES_NO, Kind.CHOICE):
             if kinds[kind] >= _POSSIBLE_KIND:
@@ -49,13 +63,25 @@ class System1:
         reading.candidates.sort(key=lambda candidate: candidate.probability, reverse=True)
         return reading
 
-    def _heads(self, layout: Layout) -> Heads:
+    def heads(self, layout: Layout) -> Heads:
         device = self._models.device
-        [states] = (self._encode or self._models.encoder)([layout.ids])
+        states = self._states(tuple(layout.ids))
         marks = layout.marks().to(device)[None]
         present = torch.ones_like(marks[..., 0], dtype=torch.bool)
         heads: Heads = self._models.reader(states.to(device).float()[None], marks, present)
         return heads.row(0)
+
+    def _encoded(self, ids: tuple[int, ...]) -> Tensor:
+        return (self._encode or self._models.encoder)([ids])[0]
+
+    def _enrich(self, layout: Layout, heads: Heads) -> Data:
+        """Corrects the answer pointers, and returns the graph with the attention that it got."""
+        graph = concepts_of(layout, self._models.concept_bases(self._knowledge))
+        correction, graph.weight = self._models.knowledge(
+            heads.tokens, graph.to(self._models.device)
+        )
+        heads.pointers[: Pointer.HOP, 1:] += correction[:, 1:]
+        return graph.cpu()
 
     def _add_support(self, reading: Reading, layout: Layout, heads: Heads) -> None:
         lines = [stretch.line for stretch in layout.stretches(Role.CLUE, Role.BODY)]

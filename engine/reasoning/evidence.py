@@ -8,9 +8,7 @@ from kb.passage import Line, Mention, Passage
 
 def evidence_for(visit: Visit, answer: Candidate | None) -> list[Evidence]:
     """In reasoning order. With no answer, as far as the chain got."""
-    places = [answer.place, *(side.value for side in answer.sides)] if answer else []
-    found = [place for place in places if place]
-    chain = _chain(visit, found)
+    found, chain = answer.places if answer else [], chain_to(visit, answer)
     steps = [visit.steps[passage] for passage in chain]
     clues = [reason.clue for before, reason in steps if before in chain]
     hops = [hop.name for hop in visit.reading.hops] + [clue for clue in clues if clue]
@@ -24,7 +22,8 @@ def evidence_for(visit: Visit, answer: Candidate | None) -> list[Evidence]:
     return evidence
 
 
-def _chain(visit: Visit, found: list[Mention]) -> list[Passage]:
+def chain_to(visit: Visit, answer: Candidate | None) -> list[Passage]:
+    found = answer.places if answer else []
     holders = {mention.line.passage for mention in found}
     needed = visit.needed() or ([] if found else [max(visit.lead.chain, key=visit.reading.need)])
     unread = [part.passage for part in visit.lead.clues]
@@ -48,6 +47,7 @@ def _sentences(passage: Passage, lines: set[Line], marked: list[Mention]) -> lis
                 heading=passage.heading,
                 page=passage.page,
                 row=passage.row,
+                revision=passage.revision,
             )
         )
     return evidence

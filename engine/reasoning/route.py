@@ -7,18 +7,18 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Data
 
-from engine.answers import Alternative, Answer, Compared, Value
+from engine.answers import Alternative, Answer, Compared, Proposal, Value
 from engine.models.text_models import TextModels
-from engine.parts import Part
+from engine.parts import Knowledge, Part
 from engine.reading.system1 import Encode, System1
-from engine.reasoning.evidence import evidence_for
+from engine.reasoning.evidence import chain_to, evidence_for
 from engine.reasoning.explorer import TextExplorer
 from engine.reasoning.features import NodeFeatures, best_visit
 from engine.reasoning.search import Visit, grow
 from engine.retrieval.beam import BEAM, Retrieval, find_paths
 from engine.retrieval.scorer import PathScorer
 from graphs.cognitive import CognitiveGraph
-from graphs.links import LinkGraph
+from graphs.links import QUESTION, LinkGraph
 from kb.given_text import GivenText
 from kb.source import PassageSource
 
@@ -37,10 +37,16 @@ class Exploration:
 
 class TextRoute:
     def __init__(
-        self, models: TextModels, without: Collection[Part] = (), encode: Encode | None = None
+        self,
+        models: TextModels,
+        without: Collection[Part] = (),
+        knowledge: Knowledge = Knowledge.NONE,
+        encode: Encode | None = None,
     ) -> None:
         self._models, self._without = models, without
-        self._system1 = System1(models, encode, exact=Part.EXACT not in without)
+        self._system1 = System1(
+            models, encode, knowledge=knowledge, exact=Part.EXACT not in without
+        )
 
     @torch.no_grad()
     def explore(self, source: PassageSource, question: str) -> Exploration:
@@ -65,16 +71,17 @@ class TextRoute:
         return Exploration(links, found, graph.data, visits)
 
     @torch.no_grad()
-    def answer(self, source: PassageSource, question: str, min_confidence: float) -> Answer:
+    def propose(self, source: PassageSource, question: str) -> Proposal:
         found = self.explore(source, question)
-        answer = Answer(
-            question=question, graphs={"cognitive": found.graph, "links": found.links.data}
-        )
-        if found.visits:
-            found.graph.score = self._scores(found.graph)
-            answer.passages = _ranked_passages(found, source)
-            _decide(answer, found, min_confidence)
-        return answer
+        graphs = {"cognitive": found.graph, "links": found.links.data}
+        answer = Answer(question=question, graphs=graphs)
+        if not found.visits:
+            return Proposal(answer)
+        found.graph.score = self._scores(found.graph)
+        answer.passages = _ranked_passages(found, source)
+        if "answer" in found.graph.kind:
+            _decide(answer, found)
+        return Proposal(answer, evidence_for(max(found.visits, key=_progress), None))
 
     def _scores(self, graph: Data) -> Tensor:
         """For an answer, the probability that it is right; for a passage, that it is needed."""
@@ -84,26 +91,25 @@ class TextRoute:
         return self._models.system2.confidence(self._models.system2(graph))
 
 
-def _decide(answer: Answer, found: Exploration, min_confidence: float) -> None:
+def _decide(answer: Answer, found: Exploration) -> None:
     scores = found.graph.score.tolist()
     nodes = [node for node, kind in enumerate(found.graph.kind) if kind == "answer"]
     nodes.sort(key=scores.__getitem__, reverse=True)
     for node in nodes:  # in the spelling of its best reading
         found.graph.label[node] = best_visit(found.visits, node).answers[node].text
     guesses = [Alternative(found.graph.label[n], round(scores[n], 4), "text") for n in nodes]
-    answer.confidence = guesses[0].confidence if guesses else 0.0
-    if not guesses or answer.confidence < min_confidence:
-        answer.alternatives = guesses[:_ALTERNATIVES]
-        answer.evidence += evidence_for(max(found.visits, key=_progress), None)
-        return
     visit = best_visit(found.visits, nodes[0])
     best = visit.answers[nodes[0]]
     answer.text, answer.source, answer.values = best.text, "text", [Value(best.text, best.text)]
-    answer.alternatives = guesses[1 : 1 + _ALTERNATIVES]
+    answer.confidence, answer.alternatives = guesses[0].confidence, guesses[1 : 1 + _ALTERNATIVES]
     answer.evidence += evidence_for(visit, best)
-    answer.compared = [
-        Compared(option, value.text if value else None) for option, value in best.sides
-    ]
+    answer.compared = [Compared(name, value.text if value else None) for name, value in best.sides]
+    chain = chain_to(visit, best)
+    for graph in (found.graph, found.links.data):
+        graph.chosen = [QUESTION, *map(graph.passage.index, chain)]
+    found.graph.chosen.append(nodes[0])
+    if visit.reading.concepts is not None:
+        answer.graphs["concepts"] = visit.reading.concepts
 
 
 def _progress(visit: Visit) -> float:

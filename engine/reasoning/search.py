@@ -88,8 +88,7 @@ def _record(graph: CognitiveGraph, visit: Visit, explorer: Explorer) -> Visit:
 
 def _connect_answer(graph: CognitiveGraph, visit: Visit, candidate: Candidate, node: int) -> None:
     """A span comes from its passage, and a verdict from every passage that it rests on."""
-    places = [candidate.place, *(side.value for side in candidate.sides)]
-    clues = {place.line.passage: place for place in places if place}
+    clues = {place.line.passage: place for place in candidate.places}
     holders = [passage for passage in visit.lead.chain if passage.key in clues]
     if candidate.kind != Kind.SPAN:
         holders = holders or visit.needed() or list(visit.lead.chain)

@@ -85,7 +85,7 @@ class StepFeatures:
         if self._named_spans([node]):
             return None
         links = [link for step in path for link in self._graph.successors(step).get(node, [])]
-        return self._best([link for link in links if link.clue])
+        return self._best(links)
 
     def _of_passage(self, node: int) -> list[float]:
         if node not in self._alone:
@@ -108,13 +108,13 @@ class StepFeatures:
         return self._alone[node]
 
     def _of_edges(self, links: list[Link]) -> list[float]:
-        by_kind = [[link for link in links if link.via == via] for via in Via]
+        by_kind = [[link for link in links if via in (link.via, _counts_as(link))] for via in Via]
         return [
             *(max((1 / (1 + link.rank) for link in found), default=0) for found in by_kind),
             *(max((link.rivals**-0.5 for link in found), default=0) for found in by_kind),
             max((link.strength for link in links if link.via == Via.SEARCH), default=0),
             min(len({link.clue for link in links if link.via == Via.NAME}), 4) / 2,
-            *self._of_clue(self._best([link for link in links if link.via == Via.TITLE])),
+            *self._of_clue(self._best([link for link in links if _counts_as(link) == Via.TITLE])),
             *self._of_clue(self._best([link for link in links if link.via == Via.NAME])),
         ]
 
@@ -142,10 +142,12 @@ class StepFeatures:
         return self._clues[id(link)]
 
     def _best(self, links: list[Link]) -> Link | None:
+        links = [link for link in links if link.clue]
+
         def merit(link: Link) -> tuple[bool, float, float]:
             assert link.clue
             rarity = sum(map(self._finder.rarity, terms(link.clue.text)))
-            return link.via == Via.TITLE, link.strength, rarity
+            return _counts_as(link) == Via.TITLE, link.strength, rarity
 
         return max(links, key=merit, default=None)
 
@@ -169,5 +171,10 @@ class StepFeatures:
         return [name.span for name in names if name and (lower_case or not name.text.islower())]
 
 
+def _counts_as(link: Link) -> Via:
+    """The training sets have no hyperlinks, so one is as good as the mention of a title."""
+    return Via.TITLE if link.via == Via.LINK else link.via
+
+
 def _has_title_edge(links: list[Link]) -> bool:
-    return any(link.via == Via.TITLE for link in links)
+    return any(_counts_as(link) == Via.TITLE for link in links)

@@ -26,17 +26,18 @@ class EncodingCache:
                 batches.append([])
             batches[-1].append(ids)
         for batch in tracked(batches, "Encoding"):
-            self._store(batch)
+            self._store_missing(batch)
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:
         """Stands in for the encoder."""
-        self._store([ids for ids in sequences if not self._path(ids).exists()])
+        self._store_missing(sequences)
         return [self[ids] for ids in sequences]
 
     def __getitem__(self, ids: Sequence[int]) -> Tensor:
         return load_file(self._path(ids))["states"]
 
-    def _store(self, batch: Sequence[Sequence[int]]) -> None:
+    def _store_missing(self, sequences: Sequence[Sequence[int]]) -> None:
+        batch = [ids for ids in sequences if not self._path(ids).exists()]
         for ids, states in zip(batch, self._encoder(batch) if batch else (), strict=True):
             draft = self._path(ids).with_suffix(".draft")
             save_file({"states": states.bfloat16().cpu().clone()}, draft)

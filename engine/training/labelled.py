@@ -1,4 +1,4 @@
-"""Reads labelled questions in the shapes of HotpotQA, SQuAD and bare supporting sentences."""
+"""Reads labelled questions in the shapes of HotpotQA, SQuAD, ReCoRD and bare sentences."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -58,6 +58,15 @@ def context_passages(context: Sequence[Any], gold_ids: Iterable[str]) -> dict[st
     return {p.id: p for p in (_passage(title, text, hashed) for title, text in context)}
 
 
+def paragraph_text(record: Record) -> str:
+    """Of a line in SQuAD's shape, or in ReCoRD's."""
+    return str(record["passage"]["text"] if "passage" in record else record["context"])
+
+
+def question_text(qa: Record) -> str:
+    return str(qa["query" if "query" in qa else "question"].strip())
+
+
 def _from_question(record: Record) -> Labelled:
     question = record["question"].strip()
     answers = [a.strip() for a in (record["answer"] or "", *record.get("answer_aliases", ()))]
@@ -85,10 +94,10 @@ def _from_question(record: Record) -> Labelled:
 
 def _from_paragraph(record: Record) -> Iterator[Labelled]:
     title = (record.get("title") or "").replace("_", " ")
-    passage = _passage(title, split_sentences(record["context"]), hashed=True)
+    passage = _passage(title, split_sentences(paragraph_text(record)), hashed=True)
     for qa in record["qas"]:
         answers = [answer["text"] for answer in qa["answers"]]
-        yield Labelled(str(qa["id"]), qa["question"].strip(), answers, [passage])
+        yield Labelled(str(qa["id"]), question_text(qa), answers, [passage])
 
 
 def _passage(title: str, sentences: list[str], hashed: bool = False) -> Passage:

@@ -58,18 +58,20 @@ class _Without:
 
     def __init__(self, source: PassageSource, hidden: Iterable[Passage]) -> None:
         self._source, self._hidden = source, {passage.key for passage in hidden}
-        self.known_names, self.rarity = source.known_names, source.rarity
+        self.known_names, self.rarities = source.known_names, source.rarities
         self.first, self.neighbours = source.first, source.neighbours
 
     def search(self, text: str, limit: int) -> list[Hit]:
         hits = self._source.search(text, limit + len(self._hidden))
         return [hit for hit in hits if hit.passage.key not in self._hidden][:limit]
 
-    def named(self, name: str, about: str, limit: int) -> Matches:
-        return self._kept(self._source.named(name, about, limit + len(self._hidden)), limit)
+    def named(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
+        found = self._source.named(names, about, limit + len(self._hidden))
+        return [self._kept(matches, limit) for matches in found]
 
-    def mentioning(self, name: str, about: str, limit: int) -> Matches:
-        return self._kept(self._source.mentioning(name, about, limit + len(self._hidden)), limit)
+    def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
+        found = self._source.mentioning(names, about, limit + len(self._hidden))
+        return [self._kept(matches, limit) for matches in found]
 
     def _kept(self, matches: Matches, limit: int) -> Matches:
         kept = [passage for passage in matches.passages if passage.key not in self._hidden]

@@ -9,6 +9,9 @@ import torch
 
 from engine.models.parser_models import ParserModels
 from engine.models.text_models import TextModels
+from engine.models.weights import NETWORKS
+from engine.training.concepts import read_triples, train_nell, train_wordnet
+from engine.training.knowledge import train_knowledge
 from engine.training.labelled import read_labelled
 from engine.training.parser.gold import read_fact_questions
 from engine.training.parser.run import train_parser
@@ -16,9 +19,19 @@ from engine.training.reader import train_reader
 from engine.training.retriever import train_retriever
 from engine.training.run import Run
 from engine.training.system2 import train_system2
+from kb.concepts.nell import read_nell
 from kb.rdf.knowledge_base import KnowledgeBase
 
-_TEXT_TRAINERS = {"retriever": train_retriever, "reader": train_reader, "system2": train_system2}
+_TEXT_TRAINERS: dict[str, tuple[Callable[..., Any], Callable[[Any], None]]] = {
+    "retriever": (read_labelled, train_retriever),
+    "reader": (read_labelled, train_reader),
+    "system2": (read_labelled, train_system2),
+    "knowledge": (read_labelled, train_knowledge),
+    "wordnet": (read_triples, train_wordnet),
+    "nell": (lambda paths, _limit: [read_nell(paths)], train_nell),
+}
+# These build on other networks, and must learn from those that they will be used with.
+_DEPENDENT = ("system2", "knowledge", "nell")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +66,9 @@ def train(name: str, request: Request, facts: Callable[[], KnowledgeBase]) -> Pa
             request.run(read_fact_questions, ParserModels(weights, request.device)), facts()
         )
     else:
-        # System 2 must learn from the retriever and the reader that it will be used with.
-        if name == "system2" and not weights and any(request.out.glob("re*.safetensors")):
+        beside = (request.out / f"{other}.safetensors" for other in NETWORKS if other != name)
+        if name in _DEPENDENT and not weights and any(map(Path.exists, beside)):
             weights = request.out
-        _TEXT_TRAINERS[name](request.run(read_labelled, TextModels(weights, request.device)))
+        read, trainer = _TEXT_TRAINERS[name]
+        trainer(request.run(read, TextModels(weights, request.device)))
     return request.out / f"{name}.safetensors"

@@ -109,7 +109,8 @@ def to_sparql(graph: SemanticGraph, vocabulary: PlainRdf) -> str:
     elif graph.form == Form.COUNT:
         query = f"SELECT (COUNT(DISTINCT {ANSWER}) AS ?count) WHERE {{{where}}}"
     elif graph.descending is None:
-        query = f"SELECT DISTINCT {ANSWER} WHERE {{{where}{known}}}\nORDER BY {ANSWER}\nLIMIT {MAX_VALUES + 1}"
+        ending = f"ORDER BY {ANSWER}\nLIMIT {MAX_VALUES + 1}"
+        query = f"SELECT DISTINCT {ANSWER} WHERE {{{where}{known}}}\n{ending}"
     else:
         order = f"{'DESC' if graph.descending else 'ASC'}({KEY})"
         query = f"SELECT {ANSWER} WHERE {{{where}{known}}}\nORDER BY {order} {ANSWER}\nLIMIT 1"

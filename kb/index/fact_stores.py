@@ -14,7 +14,7 @@ from kb.rdf.backend import OxigraphBackend
 from kb.rdf.files import rdf_format
 from kb.rdf.knowledge_base import KnowledgeBase
 from kb.rdf.name_index import NameIndex
-from kb.rdf.names import Named, gather_names
+from kb.rdf.names import Named, NameSource, gather_names
 from kb.rdf.wikibase import detect_vocabulary
 from kb.readers.compression import opened
 
@@ -40,11 +40,10 @@ def open_facts(root: Path, manifest: Manifest) -> KnowledgeBase | None:
     return KnowledgeBase(backend, vocabulary, NameIndex.build(gather_names(backend, vocabulary)))
 
 
-def open_endpoint_names(root: Path, manifest: Manifest, url: str) -> NameIndex | None:
+def open_endpoint_names(root: Path, manifest: Manifest, url: str) -> NameSource:
     if store := manifest.usable(root, url, name_index.SCHEMA_VERSION):
         return NameIndex.open(root / store.folder)
-    source = manifest.holding("names").get(url)
-    return NameIndex.build(read_names(root, source)) if source else None
+    return NameIndex.build(read_names(root, manifest.sources[url]))
 
 
 def build_facts(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]:

@@ -27,6 +27,9 @@ class Draft:
         self.root, self._published = root, published
         self.sources: dict[str, Source] = deepcopy(published.sources)
 
+    def admit_triples(self, name: str) -> None:
+        """Raises, in an index that cannot hold any."""
+
     def passages(self, source: str) -> Iterator[Passage]:
         known = self.sources.get(source)
         return read_passages(self.root, known) if known else iter(())

@@ -1,32 +1,15 @@
 """An index in a folder, as the rest of hopgraph uses it."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kb.errors import StoreError
 from kb.index import sync
 from kb.index.fact_stores import open_endpoint_names, open_facts
 from kb.index.generation import writing
+from kb.index.index import Generation
 from kb.index.manifest import FORMAT, MANIFEST, Manifest
 from kb.index.passage_stores import open_passages
-from kb.passage_store import PassageStore
-from kb.rdf.knowledge_base import KnowledgeBase
-from kb.rdf.name_index import NameIndex
-
-if TYPE_CHECKING:
-    import rdflib
-
-
-@dataclass
-class Generation:
-    """The stores that one manifest names."""
-
-    passages: PassageStore
-    facts: KnowledgeBase | None
-    endpoint_names: dict[str, NameIndex | None]  # by URL
 
 
 class LocalIndex:
@@ -34,26 +17,11 @@ class LocalIndex:
         self.root = root.expanduser().resolve()
         self._opened: tuple[tuple[int, int] | None, Generation] | None = None
 
-    def add(
-        self,
-        paths: Sequence[Path] = (),
-        records: Sequence[object] = (),
-        graphs: Iterable["rdflib.Graph"] = (),
-        endpoint: str | None = None,
-        encoding: str | None = None,
-    ) -> sync.Changes:
-        changes = sync.Changes()
+    def add(self, additions: sync.Additions) -> sync.Changes:
         with writing(self.root) as draft:
-            sync.add_paths(draft, paths, encoding, changes)
-            if records:
-                sync.add_records(draft, records, changes)
-            for graph in graphs:
-                sync.add_graph(draft, graph, changes)
-            if endpoint:
-                sync.add_endpoint(draft, endpoint, changes)
-        return changes
+            return sync.add(draft, additions)
 
-    def remove(self, targets: Iterable[str]) -> sync.Changes:
+    def remove(self, targets: list[str]) -> sync.Changes:
         Manifest.read(self.root)  # unlike `add`, this never creates an index
         with writing(self.root) as draft:
             passages = open_passages(self.root, Manifest.read(self.root))
@@ -61,16 +29,7 @@ class LocalIndex:
 
     def info(self) -> dict[str, int]:
         manifest = Manifest.read(self.root)
-        triples = manifest.stores.get("triples")
-        return {
-            "documents": manifest.count("documents"),
-            "passages": manifest.count("passages"),
-            "triples": triples.size if triples else 0,
-            "endpoint_names": manifest.count("names"),
-            "files": sum(Path(name).is_absolute() for name in manifest.sources),
-            "format": FORMAT,
-            "generation": manifest.generation,
-        }
+        return manifest.summary() | {"format": FORMAT, "generation": manifest.generation}
 
     def current(self) -> Generation:
         """The generation that is published now."""
@@ -91,10 +50,9 @@ class LocalIndex:
         self._opened = None
 
     def _open(self, manifest: Manifest) -> Generation:
+        passages, facts = open_passages(self.root, manifest), open_facts(self.root, manifest)
         names = {u: open_endpoint_names(self.root, manifest, u) for u in manifest.holding("names")}
-        return Generation(
-            open_passages(self.root, manifest), open_facts(self.root, manifest), names
-        )
+        return Generation(passages, len(passages), facts, names)
 
     def _stamp(self) -> tuple[int, int] | None:
         try:

@@ -41,6 +41,16 @@ class Manifest:
     def count(self, what: str) -> int:
         return sum(source.counts.get(what, 0) for source in self.sources.values())
 
+    def summary(self) -> dict[str, int]:
+        triples = self.stores.get("triples")
+        return {
+            "documents": self.count("documents"),
+            "passages": self.count("passages"),
+            "triples": triples.size if triples else 0,
+            "endpoint_names": self.count("names"),
+            "files": sum(Path(name).is_absolute() for name in self.sources),
+        }
+
     def holding(self, what: str) -> dict[str, Source]:
         return {name: source for name, source in self.sources.items() if what in source.counts}
 

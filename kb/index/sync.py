@@ -42,7 +42,28 @@ class Changes:
     skipped: list[str] = field(default_factory=list)  # one message each, with file and cause
 
 
-def add_paths(draft: Draft, paths: Sequence[Path], encoding: str | None, changes: Changes) -> None:
+@dataclass(frozen=True)
+class Additions:
+    paths: Sequence[Path] = ()
+    records: Sequence[object] = ()
+    graphs: Sequence["rdflib.Graph"] = ()
+    endpoint: str | None = None
+    encoding: str | None = None  # of the text files
+
+
+def add(draft: Draft, additions: Additions) -> Changes:
+    changes = Changes()
+    _add_paths(draft, additions.paths, additions.encoding, changes)
+    if additions.records:
+        _add_records(draft, additions.records, changes)
+    for graph in additions.graphs:
+        _add_graph(draft, graph, changes)
+    if additions.endpoint:
+        _add_endpoint(draft, additions.endpoint, changes)
+    return changes
+
+
+def _add_paths(draft: Draft, paths: Sequence[Path], encoding: str | None, changes: Changes) -> None:
     """A bad file is skipped, and keeps its last good version. If it is all there is, it fails."""
     with stating(encoding):
         for path in (Path(os.path.realpath(path)) for path in paths):
@@ -60,7 +81,7 @@ def add_paths(draft: Draft, paths: Sequence[Path], encoding: str | None, changes
             _drop_missing(draft, path, set(map(str, files)), changes)
 
 
-def add_records(draft: Draft, records: Sequence[object], changes: Changes) -> None:
+def _add_records(draft: Draft, records: Sequence[object], changes: Changes) -> None:
     """A record replaces an earlier one with its id."""
     new = list(read_records((f"document {n}", record) for n, record in enumerate(records, 1)))
     documents = dict.fromkeys(passage.document for passage in new)
@@ -72,19 +93,19 @@ def add_records(draft: Draft, records: Sequence[object], changes: Changes) -> No
         (changes.updated if document in known else changes.added).append(document)
 
 
-def add_graph(draft: Draft, graph: "rdflib.Graph", changes: Changes) -> None:
+def _add_graph(draft: Draft, graph: "rdflib.Graph", changes: Changes) -> None:
     """Copies the triples. The same graph, added again, replaces them."""
     name = f"rdflib:{graph.identifier}"
+    draft.admit_triples(name)
     try:
-        triples = (
-            Triple(*map(from_rdflib, triple)) for triple in graph.triples((None, None, None))
-        )  # type: ignore[arg-type]
+        stated = graph.triples((None, None, None))
+        triples = (Triple(*map(from_rdflib, triple)) for triple in stated)  # type: ignore[arg-type]
         _put(draft, name, archive_triples(draft.root, triples), changes)
     except (ValueError, TypeError) as error:
         raise InputError(f"the rdflib graph is not valid RDF: {error}") from error
 
 
-def add_endpoint(draft: Draft, url: str, changes: Changes) -> None:
+def _add_endpoint(draft: Draft, url: str, changes: Changes) -> None:
     """Copies only what things are called. The facts stay on the server."""
     from kb.rdf.endpoint import Endpoint
 
@@ -151,6 +172,7 @@ def _add_file(draft: Draft, path: Path, encoding: str | None, changes: Changes) 
         changes.unchanged.append(str(path))
     else:
         if rdf_format(path):
+            draft.admit_triples(str(path))
             source = archive_rdf_file(draft.root, path)
         else:
             source = archive_passages(draft.root, read_file(path))

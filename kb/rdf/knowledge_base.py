@@ -1,6 +1,7 @@
 """One RDF graph as the parser sees it: a backend, its vocabulary, and its names."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from pyoxigraph import NamedNode
 
@@ -67,7 +68,8 @@ class Facts:
             for start in range(0, len(left), _NODES_PER_QUERY):
                 values = " ".join(map(vocabulary.write, left[start : start + _NODES_PER_QUERY]))
                 queries = [
-                    f"SELECT ?node ?name WHERE {{ VALUES ?node {{ {values} }} ?node {p} ?name {languages} }}"
+                    f"SELECT ?node ?name WHERE {{ VALUES ?node {{ {values} }} "
+                    f"?node {p} ?name {languages} }}"
                     for p in predicates
                 ]
                 for predicate, rows in zip(predicates, self.select_each(queries), strict=True):
@@ -84,3 +86,9 @@ class KnowledgeBase(Facts):
     def __init__(self, backend: SparqlBackend, vocabulary: PlainRdf, lookup: NameSource) -> None:
         super().__init__(backend, vocabulary)
         self.lookup = lookup
+
+    def with_names(self, lookup: NameSource) -> "KnowledgeBase":
+        """The same graph, sharing what has been fetched from it."""
+        other = copy(self)
+        other.lookup = lookup
+        return other

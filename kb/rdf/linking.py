@@ -28,13 +28,13 @@ def link(question: str, source: NameSource) -> list[Linked]:
     found = []
     for text, things in source.called(sorted(spans, key=len)[:_MOST_PHRASES]).items():
         for thing in dict.fromkeys(things):
-            fits = [_fit(text, name) for name in thing.names]
+            fits = [name_fit(text, name) for name in thing.names]
             if max(fits) > 0:
                 found.append(Linked(thing, spans[text], max(fits), fits[0] == max(fits)))
     return _longest_for_each_thing(found)
 
 
-def _fit(text: str, name: str) -> float:
+def name_fit(text: str, name: str) -> float:
     if name_key(text) in (name_key(name), name_key(plain_title(name))):
         return 1.0
     if stem_key(text) in (stem_key(name), stem_key(plain_title(name))):

@@ -13,8 +13,8 @@ from kb.text.names import plain_title
 from kb.text.words import STOP_STEMS, stems
 
 SCHEMA_VERSION = 1
-_WHOLE, _PARTIAL, _PARTIAL_WORDS = 8, 5, 4
-_LONGEST_KEY = 300
+WHOLE, PARTIAL = 8, 5  # how many things a phrase finds by a whole name, and by a part of one
+_PARTIAL_WORDS, _LONGEST_KEY = 4, 300
 
 
 def named_to_json(named: Named) -> bytes:
@@ -41,6 +41,21 @@ def stem_key(name: str) -> str:
     return " ".join(stems(name)).removeprefix("the ")[:_LONGEST_KEY]
 
 
+def thing_keys(named: Named) -> list[str]:
+    return sorted({stem_key(name) for name in (*named.names, plain_title(named.names[0]))})
+
+
+def fame(named: Named) -> int:
+    return named.incoming + named.outgoing + len(named.names)
+
+
+def partial_words(phrase: str) -> list[str]:
+    """What a longer name must hold for the phrase to be a part of it; none, if it cannot be."""
+    words = stem_key(phrase).split()
+    usable = 0 < len(words) <= _PARTIAL_WORDS and not STOP_STEMS & {words[0], words[-1]}
+    return [word for word in words if usable and word not in STOP_STEMS]
+
+
 class NameIndex:
     def __init__(self, index: Index) -> None:
         index.config_reader(reload_policy="manual")
@@ -61,10 +76,10 @@ class NameIndex:
         writer = index.writer(64_000_000, num_threads=1)
         for named in things:
             document = Document()
-            for key in {stem_key(name) for name in (*named.names, plain_title(named.names[0]))}:
+            for key in thing_keys(named):
                 document.add_text("key", key)
                 document.add_text("word", key)
-            document.add_unsigned("fame", named.incoming + named.outgoing + len(named.names))
+            document.add_unsigned("fame", fame(named))
             document.add_bytes("named", named_to_json(named))
             writer.add_document(document)
         writer.commit()
@@ -75,13 +90,13 @@ class NameIndex:
     def called(self, phrases: Sequence[str]) -> dict[str, list[Named]]:
         found = {}
         for phrase in phrases:
-            key = stem_key(phrase)
-            words = key.split()
-            found[phrase] = self._best(self._term("key", key), _WHOLE)
-            if 0 < len(words) <= _PARTIAL_WORDS and not STOP_STEMS & {words[0], words[-1]}:
-                every = [(Occur.Must, self._term("word", w)) for w in words if w not in STOP_STEMS]
-                found[phrase] += self._best(Query.boolean_query(every), _PARTIAL)
+            found[phrase] = self._best(self._term("key", stem_key(phrase)), WHOLE)
+            if every := [(Occur.Must, self._term("word", word)) for word in partial_words(phrase)]:
+                found[phrase] += self._best(Query.boolean_query(every), PARTIAL)
         return found
+
+    def known(self, phrases: Iterable[str]) -> set[str]:
+        return {phrase for phrase in phrases if self._searcher.doc_freq("key", stem_key(phrase))}
 
     def _best(self, query: Query, limit: int) -> list[Named]:
         hits = self._searcher.search(query, limit, count=False, order_by_field="fame").hits

@@ -28,6 +28,9 @@ class NameSource(Protocol):
     def called(self, phrases: Sequence[str]) -> dict[str, list[Named]]:
         """For each phrase, the best-known things with that name, or with it in a name."""
 
+    def known(self, phrases: Iterable[str]) -> set[str]:
+        """Those that are some thing's whole name. None, where finding out would be costly."""
+
 
 class Name(NamedTuple):
     rank: tuple[int, ...]

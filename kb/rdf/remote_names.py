@@ -1,7 +1,7 @@
 """`NameSource`s for an endpoint whose labels have not been indexed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import capwords
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
@@ -21,7 +21,12 @@ WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 _SEARCHES, _PER_PHRASE, _COUNTED = 12, 5, 500
 
 
-class ExactLabels:
+class RemoteNames:
+    def known(self, phrases: Iterable[str]) -> set[str]:
+        return set()
+
+
+class ExactLabels(RemoteNames):
     """Finds a name as typed, or in lower or title case. A partial name needs a `NameIndex`."""
 
     def __init__(self, facts: Facts) -> None:
@@ -45,7 +50,7 @@ class ExactLabels:
         return _described(self._facts, found)
 
 
-class WikibaseSearch:
+class WikibaseSearch(RemoteNames):
     """`wbsearchentities` takes one mention at a time, so only the likeliest phrases are sent."""
 
     def __init__(self, facts: Facts, api: str) -> None:
@@ -94,7 +99,8 @@ def _described(facts: Facts, found: dict[str, list[NamedNode]]) -> dict[str, lis
     nodes = list(dict.fromkeys(node for nodes in found.values() for node in nodes))
     vocabulary, names = facts.vocabulary, facts.names(nodes)
     queries = [
-        f"SELECT ?p (COUNT(*) AS ?n) WHERE {{ {{ SELECT ?p WHERE {{ {pattern} }} LIMIT {_COUNTED} }} }} GROUP BY ?p"
+        f"SELECT ?p (COUNT(*) AS ?n) "
+        f"WHERE {{ {{ SELECT ?p WHERE {{ {pattern} }} LIMIT {_COUNTED} }} }} GROUP BY ?p"
         for node in nodes
         for pattern in (f"?other ?p {node}", f"{node} ?p ?other")
     ]

@@ -62,7 +62,11 @@ def linked_files(path: Path, targets: Iterable[str]) -> list[str]:
 
 def file_passages(path: Path, elements: Iterable[Element], title: str = "") -> Iterator[Passage]:
     """The title is an opening top-level heading, else the one given, else the file's name."""
-    rest = (element for element in elements if (element.text if isinstance(element, Heading) else element))
+    rest = (
+        element
+        for element in elements
+        if (element.text if isinstance(element, Heading) else element)
+    )
     first = next(rest, None)
     if isinstance(first, Heading) and first.level == 1:
         title = first.text

@@ -8,14 +8,16 @@ from random import Random
 
 from kb.errors import StoreError
 from kb.index.local import LocalIndex
+from kb.index.sync import Additions
 
 KILLS, FILES = 50, 6
 WRITER = """
 import sys
 from pathlib import Path
 from kb.index.local import LocalIndex
+from kb.index.sync import Additions
 print(flush=True)
-LocalIndex(Path(sys.argv[1])).add([Path(sys.argv[2])])
+LocalIndex(Path(sys.argv[1])).add(Additions([Path(sys.argv[2]))])
 """
 
 
@@ -72,7 +74,7 @@ def test_a_killed_add_leaves_the_old_index_or_the_new(tmp_path):
         done.set()
         thread.join()
     assert all(len(found) == FILES + 1 and len(set(found)) == 1 for found in seen)
-    index.add([docs])
+    index.add(Additions([docs]))
     assert set(editions(index)) == {f"v{KILLS}"}
     assert len(list((index.root / "stores").iterdir())) == 3
     assert len(list((index.root / "archives").iterdir())) == FILES + 1

@@ -10,6 +10,7 @@ from kb.errors import InputError, StoreError
 from kb.index import sync
 from kb.index.generation import writing
 from kb.index.local import LocalIndex
+from kb.index.sync import Additions
 
 TRIPLE = "<urn:x:{}> <urn:x:likes> <urn:x:tea> .\n"
 
@@ -28,7 +29,7 @@ def docs(tmp_path):
 @pytest.fixture
 def index(tmp_path, docs):
     made = LocalIndex(tmp_path / "index")
-    made.add([docs])
+    made.add(Additions([docs]))
     return made
 
 
@@ -41,7 +42,7 @@ def test_adding_again_syncs_and_says_what_it_did(index, docs):
     (docs / "note1.txt").unlink()
     (docs / "note2.txt").rename(docs / "moved.txt")
     (docs / "new.md").write_text("A badger.")
-    changes = index.add([docs])
+    changes = index.add(Additions([docs]))
     counts = [
         len(getattr(changes, what))
         for what in ("added", "updated", "renamed", "removed", "unchanged")
@@ -54,13 +55,13 @@ def test_adding_again_syncs_and_says_what_it_did(index, docs):
 
 def test_an_unchanged_folder_publishes_nothing(index, docs):
     before = index.info()
-    index.add([docs])
+    index.add(Additions([docs]))
     assert index.info() == before
 
 
 def test_a_removed_document_is_gone_from_the_disk(index, docs):
     (docs / "secret.txt").write_text("zqxjkvbw")
-    index.add([docs])
+    index.add(Additions([docs]))
     index.remove([str(docs / "secret.txt")])
     for file in (path for path in index.root.rglob("*") if path.is_file()):
         content = file.read_bytes()
@@ -72,7 +73,7 @@ def test_an_id_is_removed_from_every_file_that_has_it(index, jsonl):
         jsonl(name, [{"id": "a", "text": "Walrus."}, {"id": name, "text": "Kept."}])
         for name in ("1.jsonl", "2.jsonl")
     ]
-    index.add(files)
+    index.add(Additions(files))
     index.remove(["a"])
     assert not finds(index, "walrus")
     assert index.info()["documents"] == 14
@@ -80,11 +81,11 @@ def test_an_id_is_removed_from_every_file_that_has_it(index, jsonl):
 
 def test_a_bad_file_is_skipped_and_keeps_its_last_good_version(index, docs):
     (docs / "data.jsonl").write_text('{"text": "Walrus."}\n')
-    index.add([docs])
+    index.add(Additions([docs]))
     (docs / "data.jsonl").write_text('{"text": "Seal."}\n{oops\n')
     (docs / "photo.png").write_bytes(b"\x89PNG")
     (docs / "fine.txt").write_text("A badger.")
-    skipped = index.add([docs]).skipped
+    skipped = index.add(Additions([docs])).skipped
     assert ["data.jsonl, line 2" in skipped[0], "photo.png: unsupported" in skipped[1]] == [
         True,
         True,
@@ -97,8 +98,8 @@ def test_litter_loops_and_the_index_itself_are_passed_over(docs):
         (docs / name).write_text("litter")
     (docs / "loop").symlink_to(docs)
     index = LocalIndex(docs / "index")
-    index.add([docs])
-    assert index.add([docs]).skipped == []
+    index.add(Additions([docs]))
+    assert index.add(Additions([docs])).skipped == []
     assert index.info()["documents"] == 12
 
 
@@ -113,10 +114,10 @@ def test_an_unreadable_or_missing_folder_is_no_deletion(index, docs, monkeypatch
             lambda path, scan=os.scandir: refuse(path) if str(path) == str(docs) else scan(path),
         )
         with pytest.raises(InputError, match="Permission denied"):
-            index.add([docs])
+            index.add(Additions([docs]))
     shutil.rmtree(docs)
     with pytest.raises(InputError, match="No such file"):
-        index.add([docs])
+        index.add(Additions([docs]))
     assert index.info()["documents"] == 12
 
 
@@ -128,13 +129,13 @@ def test_a_full_disk_leaves_the_old_index_and_no_litter(index, docs, monkeypatch
     (docs / "new.txt").write_text("A badger.")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(StoreError, match="No space left"):
-        index.add([docs])
+        index.add(Additions([docs]))
     assert sorted(index.root.rglob("*")) == before
 
 
 def test_a_second_writer_is_refused(index, docs):
     with writing(index.root), pytest.raises(StoreError, match="another writer"):
-        index.add([docs])
+        index.add(Additions([docs]))
 
 
 def test_a_reader_sees_nothing_of_a_generation_until_it_is_published(index):
@@ -146,7 +147,7 @@ def test_a_reader_sees_nothing_of_a_generation_until_it_is_published(index):
 
 def test_an_index_can_be_moved_and_its_stores_rebuilt_from_the_archives(index, docs, tmp_path):
     (docs / "facts.nt").write_text(TRIPLE.format("ann"))
-    index.add([docs])
+    index.add(Additions([docs]))
     moved = LocalIndex(index.root.rename(tmp_path / "elsewhere"))
     shutil.rmtree(moved.root / "stores")
     assert finds(moved, "otter3")
@@ -157,11 +158,11 @@ def test_missing_foreign_and_newer_indexes_are_told_apart(index, docs, tmp_path)
     with pytest.raises(StoreError, match="no index at"):
         LocalIndex(tmp_path / "nowhere").info()
     with pytest.raises(StoreError, match="not a hopgraph index"):
-        LocalIndex(docs).add(records=[{"text": "x"}])
+        LocalIndex(docs).add(Additions(records=[{"text": "x"}]))
     manifest = index.root / "hopgraph.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
     with pytest.raises(StoreError, match="newer format 99"):
-        index.add([docs])
+        index.add(Additions([docs]))
 
 
 @pytest.mark.parametrize(
@@ -181,7 +182,7 @@ def test_every_rdf_format_gives_the_same_triples(tmp_path, name, form):
     content = (quads if form == "nquads" else graph.serialize(format=form)).encode()
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("gz") else content)
     index = LocalIndex(tmp_path / "index")
-    index.add([tmp_path / name])
+    index.add(Additions([tmp_path / name]))
     assert index.info()["triples"] == 2
     assert index.current().facts.backend.ask("ASK { <urn:x:bo> <urn:x:likes> <urn:x:tea> }")
 
@@ -190,8 +191,8 @@ def test_a_triple_that_two_files_state_outlives_one_of_them(tmp_path):
     one, other, index = tmp_path / "1.nt", tmp_path / "2.nt", LocalIndex(tmp_path / "index")
     one.write_text(TRIPLE.format("ann") + TRIPLE.format("bo"))
     other.write_text(TRIPLE.format("ann"))
-    index.add([one])
-    index.add([other])
+    index.add(Additions([one]))
+    index.add(Additions([other]))
     assert index.info()["triples"] == 2
     index.remove([str(one)])
     rows = index.current().facts.backend.select("SELECT ?s WHERE { ?s ?p ?o }")
@@ -208,5 +209,5 @@ def test_a_triple_that_two_files_state_outlives_one_of_them(tmp_path):
 def test_a_bad_rdf_file_adds_nothing(index, tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=message):
-        index.add([tmp_path / name])
+        index.add(Additions([tmp_path / name]))
     assert index.info()["triples"] == 0

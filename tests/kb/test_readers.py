@@ -145,13 +145,15 @@ def test_a_cell_that_spans_rows_is_in_each(read):
 
 
 def test_a_wiki_dump_has_links_and_redirects_but_no_markup(read):
-    text = "'''Oslo''' is in [[norway|the north]].&lt;ref&gt;x&lt;/ref&gt; {{cite|y}}[[File:a.png|thumb|A]]"
-    dump = f"""<mediawiki xmlns="urn:x"><page><title>Oslo</title><ns>0</ns><revision><text>old</text>
+    text = "'''Oslo''' is in [[norway|the north]].&lt;ref&gt;x&lt;/ref&gt;"
+    text += " {{cite|y}}[[File:a.png|thumb|A]]"
+    dump = f"""<mediawiki xmlns="urn:x"><page><title>Oslo</title><ns>0</ns>
+    <revision><text>old</text>
         </revision><revision><text>{text}</text></revision></page>
         <page><title>Christiania</title><ns>0</ns><redirect title="Oslo"/></page>
         <page><title>Talk:Oslo</title><ns>1</ns><revision><text>Chat</text></revision></page></mediawiki>"""
     store = PassageStore.in_memory(read("a.xml.bz2", bz2.compress(dump.encode())))
-    [passage] = store.named("Christiania", "", 3).passages
+    [passage] = store.named(["Christiania"], "", 3)[0].passages
     assert (passage.text, passage.links) == ("Oslo is in the north.", ("Norway",))
     assert store.first(5) == [passage]
 

@@ -46,7 +46,8 @@ def backend(request, tmp_path_factory):
 
 def test_rows_have_typed_terms_and_no_unbound_ones(backend):
     label = "<http://www.w3.org/2000/01/rdf-schema#label>"
-    query = f"SELECT ?name ?none WHERE {{ {SPAIN} {label} ?name OPTIONAL {{ {SPAIN} <urn:x:p> ?none }} }}"
+    optional = f"OPTIONAL {{ {SPAIN} <urn:x:p> ?none }}"
+    query = f"SELECT ?name ?none WHERE {{ {SPAIN} {label} ?name {optional} }}"
     assert backend.select(query) == [{"name": Literal("Spain", language="en")}]
 
 

@@ -71,7 +71,7 @@ def test_names_are_found():
 
 
 def test_defined_abbreviations_are_found_in_both_orders():
-    text = "Ask the Board of Safety Review (BSR), or the CFO (chief financial officer) in Rome (Italy)."
+    text = "Ask the Board of Safety Review (BSR), or a CFO (chief financial officer) in Ur (Iraq)."
     assert list(abbreviations(text)) == [
         ("BSR", "Board of Safety Review"),
         ("CFO", "chief financial officer"),

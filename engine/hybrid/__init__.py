@@ -1,0 +1,1 @@
+"""Chains that take one hop in text and another in facts."""

@@ -1,0 +1,1 @@
+"""Gives the reader the concepts behind the words that it reads."""

@@ -1,0 +1,1 @@
+"""`hopgraph serve`: the HTTP interface and its web page."""

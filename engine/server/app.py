@@ -1,0 +1,104 @@
+"""The routes. A request holds a question and perhaps some text, never a path, a URL or a model."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field, StrictInt
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from engine.api import Engine
+from engine.demo import EXAMPLES
+from engine.graph_names import Format, GraphName
+from engine.server.guard import MAX_BODY_BYTES, Guard, refusal
+from engine.server.queue import Queue
+from graphs.export import to_records
+from graphs.formats import VIEWER
+from kb.errors import HopgraphError, InputError
+from kb.text.printable import printable
+
+_PAGE = Path(__file__).with_name("page")
+_NO_QUERY = "# hopgraph does not know.\nSELECT ?answer WHERE { VALUES ?answer { } }"
+_MEDIA_TYPES = {
+    Format.TEXT: "text/plain",
+    Format.JSON: "application/json",
+    Format.DOT: "text/vnd.graphviz",
+    Format.GRAPHML: "application/graphml+xml",
+    Format.HTML: "text/html",
+}
+
+
+class Question(BaseModel, extra="forbid"):
+    question: str
+    id: StrictInt | str | None = None
+    context: str | list[dict[str, Any] | str] | None = Field(None, description="Read only this.")
+    min_confidence: float | None = Field(None, ge=0, le=1)
+    graphs: bool = Field(False, description="Add the graphs to the answer.")
+
+    def options(self) -> dict[str, Any]:
+        return self.model_dump(include={"question", "context", "min_confidence"})
+
+
+def create_app(qa: Engine, token: str | None = None, queue_length: int = 8) -> FastAPI:
+    # FastAPI's documentation pages are left out, since they load scripts from other sites.
+    app = FastAPI(title="hopgraph", version=version("hopgraph"), docs_url=None, redoc_url=None)
+    queue = Queue(queue_length)
+
+    @app.post("/answer")
+    async def answer(asked: Question) -> Response:
+        """Answers a question, with its evidence."""
+
+        def work() -> dict[str, Any]:
+            found = qa.answer(id=asked.id, **asked.options())
+            graphs = {name: to_records(g) for name, g in found.graphs.items() if asked.graphs}
+            return found.to_dict() | ({"graphs": graphs} if asked.graphs else {})
+
+        return Response(json.dumps(await queue.run(work)), media_type="application/json")
+
+    @app.post("/graphs/{name}")
+    async def graph(name: GraphName, asked: Question, format: Format = Format.JSON) -> Response:
+        """One of the graphs behind a question's answer."""
+        text = await queue.run(lambda: qa._answer_for(name, **asked.options()).export(name, format))
+        return Response(text, media_type=_MEDIA_TYPES[format])
+
+    @app.get("/text2sparql")
+    async def text2sparql(dataset: str, question: str) -> dict[str, str]:
+        """The TEXT2SPARQL challenge's route. `dataset` is only echoed."""
+        found = await queue.run(lambda: qa._answer_for(GraphName.SEMANTIC, question))
+        return {"dataset": dataset, "question": question, "query": found.sparql or _NO_QUERY}
+
+    @app.get("/health")
+    async def health() -> dict[str, str | int]:
+        """Never waits for a question."""
+        return {"status": "ok", "queued": queue.waiting}
+
+    @app.get("/examples", include_in_schema=False)
+    async def examples() -> list[str]:
+        return list(EXAMPLES) if qa._is_demo else []
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(_PAGE / "index.html")
+
+    app.mount("/page", StaticFiles(directory=_PAGE))
+    app.mount("/viewer", StaticFiles(directory=VIEWER))
+    for failure in (HopgraphError, RequestValidationError, HTTPException):
+        app.add_exception_handler(failure, _explain)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.middleware("http")(Guard(token))
+    return app
+
+
+async def _explain(_request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return refusal(422, printable(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"))
+    return refusal(422 if isinstance(error, InputError) else 503, printable(str(error)))

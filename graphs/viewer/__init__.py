@@ -1,0 +1,1 @@
+"""The files that draw a graph in a browser. Cytoscape.js keeps its licence in its header."""

@@ -1,0 +1,31 @@
+"""What the engine may ask of an index, wherever it is kept."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from kb.index.sync import Additions, Changes
+from kb.rdf.knowledge_base import KnowledgeBase
+from kb.rdf.names import NameSource
+from kb.source import PassageSource
+
+
+@dataclass
+class Generation:
+    """An index's stores, as they were at one moment."""
+
+    passages: PassageSource
+    size: int  # in passages
+    facts: KnowledgeBase | None
+    endpoint_names: dict[str, NameSource]  # by URL
+
+
+class Index(Protocol):
+    def add(self, additions: Additions) -> Changes: ...
+
+    def remove(self, targets: list[str]) -> Changes: ...
+
+    def info(self) -> dict[str, int]: ...
+
+    def current(self) -> Generation: ...
+
+    def close(self) -> None: ...

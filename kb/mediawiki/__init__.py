@@ -1,0 +1,1 @@
+"""Any MediaWiki as a source of passages, through its Action API."""

@@ -1,0 +1,1 @@
+"""An index that lives in OpenSearch, for several servers to share."""

@@ -1,0 +1,102 @@
+"""An index in OpenSearch, as the rest of hopgraph uses it. Nothing is kept between questions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kb.errors import StoreError
+from kb.index import sync
+from kb.index.index import Generation
+from kb.index.manifest import Manifest
+from kb.opensearch.connection import Connection, Json, NoIndex
+from kb.opensearch.documents import FORMAT, MAPPINGS, read_source, term
+from kb.opensearch.draft import RemoteDraft
+from kb.opensearch.stores import RemotePassages, RemoteThings
+from kb.passage_store import digest, passage_from_json
+from kb.rdf.names import NameSource
+
+
+class OpenSearchIndex:
+    def __init__(self, url: str) -> None:
+        self._connection = Connection(url)
+
+    def add(self, additions: sync.Additions) -> sync.Changes:
+        with self._draft(self._manifest_or_new()) as draft:
+            changes = sync.add(draft, additions)
+            self._create_if_missing()
+            draft.publish()
+        changes.skipped += draft.rejected
+        return changes
+
+    def remove(self, targets: list[str]) -> sync.Changes:
+        def sources_of(document: str) -> set[str]:
+            own = term("document", digest(document))
+            return set(
+                self._connection.every(own, lambda f: passage_from_json(f["payload"]).source)
+            )
+
+        with self._draft(self._manifest()) as draft:
+            changes = sync.remove(draft, targets, sources_of)
+            draft.publish()
+        changes.skipped += draft.rejected
+        return changes
+
+    def info(self) -> dict[str, int]:
+        return self._manifest().summary() | {"format": FORMAT}
+
+    def current(self) -> Generation:
+        self._check()
+
+        def read(reply: Json) -> tuple[int, list[str]]:
+            urls = [read_source(hit["_source"])[0] for hit in reply["hits"]["hits"]]
+            return reply["hits"]["total"]["value"], urls
+
+        passages = {"query": term("kind", "passage"), "size": 0, "track_total_hits": True}
+        both = [passages, {"query": term("kind", "endpoint")}]
+        (size, _), (_, urls) = self._connection.search_each(both, read)
+        names: dict[str, NameSource] = {url: RemoteThings(self._connection, url) for url in urls}
+        return Generation(RemotePassages(self._connection, size), size, None, names)
+
+    def close(self) -> None:
+        self._connection.client.close()
+
+    @contextmanager
+    def _draft(self, published: Manifest) -> Iterator[RemoteDraft]:
+        with TemporaryDirectory(prefix="hopgraph-") as scratch:
+            yield RemoteDraft(self._connection, Path(scratch), published)
+
+    def _manifest(self) -> Manifest:
+        self._check()
+        lines = self._connection.every({"terms": {"kind": ["file", "endpoint"]}}, read_source)
+        return Manifest(sources=dict(lines))
+
+    def _manifest_or_new(self) -> Manifest:
+        try:
+            return self._manifest()
+        except NoIndex:
+            return Manifest()
+
+    def _create_if_missing(self) -> None:
+        """Shards and replicas are left to the cluster's index templates."""
+        connection, body = self._connection, {"mappings": MAPPINGS}
+        try:
+            self._check()
+        except NoIndex:
+            connection.call(
+                lambda: connection.client.indices.create(index=connection.name, body=body)
+            )
+
+    def _check(self) -> None:
+        """Refuses an index that hopgraph did not make."""
+        connection = self._connection
+
+        def formats() -> list[int]:
+            indexes = connection.client.indices.get_mapping(index=connection.name).values()
+            return [int(i["mappings"].get("_meta", {}).get("hopgraph_format", 0)) for i in indexes]
+
+        found = connection.call(formats)
+        if len(found) != 1 or not found[0]:
+            raise StoreError(f"{connection.url} is not a hopgraph index; choose another name")
+        if found[0] > FORMAT:
+            raise StoreError(f"{connection.url} has the newer format {found[0]}; upgrade hopgraph")
