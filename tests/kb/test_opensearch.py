@@ -1,0 +1,142 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from kb.errors import ServiceError, StoreError
+from kb.index.sync import Additions
+from kb.opensearch import documents
+from kb.opensearch.connection import Connection
+from kb.opensearch.draft import RemoteDraft
+from kb.opensearch.index import OpenSearchIndex
+from tests.servers import free_port, new_opensearch_url, oxigraph_serving, replying
+
+JSON = {"Content-Type": "application/json"}
+OURS = json.dumps({"x": {"mappings": documents.MAPPINGS}}).encode()
+
+
+@pytest.fixture
+def docs(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for name, text in {"a": "Ana keeps bees.", "b": "Bo grows pears.", "c": "Cy sells nets."}.items():
+        (tmp_path / "docs" / f"{name}.txt").write_text(text)
+    return tmp_path / "docs"
+
+
+def texts(index):
+    return sorted(passage.text for passage in index.current().passages.first(99))
+
+
+def test_sync_follows_the_folder(docs):
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions([docs]))
+    (docs / "a.txt").write_text("Ana keeps goats.")
+    (docs / "b.txt").rename(docs / "d.txt")
+    (docs / "c.txt").unlink()
+    changes = index.add(Additions([docs]))
+    assert [len(changes.updated), len(changes.renamed), len(changes.removed)] == [1, 1, 1]
+    assert texts(index) == ["Ana keeps goats.", "Bo grows pears."]
+    assert len(index.add(Additions([docs])).unchanged) == index.info()["documents"] == 2
+
+
+def test_a_record_is_replaced_and_removed_by_its_id():
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions(records=[{"id": "a", "text": "One."}, {"id": "b", "text": "Two."}]))
+    index.add(Additions(records=[{"id": "a", "text": "Three."}]))
+    assert texts(index) == ["Three.", "Two."]
+    index.remove(["b"])
+    assert texts(index) == ["Three."]
+
+
+@pytest.mark.parametrize("step", ["_documents", "_delete_outdated"])
+def test_the_next_add_completes_an_interrupted_one(docs, monkeypatch, step):
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions([docs]))
+    (docs / "a.txt").write_text("Ana keeps goats.")
+    (docs / "e.txt").write_text("Ed is gone again by the next add.")
+    (docs / "c.txt").unlink()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        patch.setattr(RemoteDraft, step, lambda *_: 1 / 0)
+        index.add(Additions([docs]))
+    (docs / "e.txt").unlink()
+    index.add(Additions([docs]))
+    assert texts(index) == ["Ana keeps goats.", "Bo grows pears."]
+
+
+def test_each_rejected_item_is_reported_and_tried_again(docs, monkeypatch):
+    index, made = OpenSearchIndex(new_opensearch_url()), documents.passage_document
+    with monkeypatch.context() as patch:
+        spoil = lambda p: made(p) | ({"fame": "none"} if "pears" in p.text else {})  # noqa: E731
+        patch.setattr(documents, "passage_document", spoil)
+        [rejected] = index.add(Additions([docs])).skipped
+    assert "b.txt" in rejected
+    assert "mapper_parsing_exception" in rejected
+    assert index.add(Additions([docs])).updated == [str(docs / "b.txt")]
+    assert len(texts(index)) == 3
+
+
+def test_another_programs_index_is_never_written(docs):
+    connection = Connection(new_opensearch_url())
+    connection.client.indices.create(index=connection.name)
+    with pytest.raises(StoreError, match="not a hopgraph index"):
+        OpenSearchIndex(connection.url).add(Additions([docs]))
+    assert connection.client.count(index=connection.name)["count"] == 0
+
+
+def test_rdf_is_skipped_with_a_reason_and_an_endpoints_labels_are_kept(docs, tmp_path):
+    facts = docs / "f.ttl"
+    facts.write_text("<urn:x:New_York> <urn:x:near> <urn:x:Newark> .")
+    index = OpenSearchIndex(new_opensearch_url())
+    with oxigraph_serving(facts, tmp_path / "store") as url:
+        [skipped] = index.add(Additions([docs], endpoint=url)).skipped
+    assert "SPARQL server" in skipped
+    names = index.current().endpoint_names[url]
+    assert [thing.term.value for thing in names.called(["york"])["york"]] == ["urn:x:New_York"]
+    assert names.known(["new york", "york"]) == {"new york"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((200, {"Content-Type": "text/html"}, b"<html>"), "did not reply as OpenSearch"),
+        ((200, JSON, b'{"x": 1}'), "did not reply as OpenSearch"),
+        ((200, JSON, b'{"x": '), "did not reply as OpenSearch"),
+        ((429, JSON, b"{}"), "is busy"),
+        ((401, JSON, b'{"error": "no user ana with sesame"}'), "HTTP 401"),
+    ],
+)
+def test_a_failing_server_is_named_without_the_credentials(cli, monkeypatch, reply, cause):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    monkeypatch.setenv("HOPGRAPH_OPENSEARCH_USER", "ana")
+    monkeypatch.setenv("HOPGRAPH_OPENSEARCH_PASSWORD", "sesame")
+    with replying(lambda _: reply) as (url, requests):
+        result = cli("ask", "Who?", "--index", f"{url}x")
+    assert requests[0].headers["Authorization"] == "Basic YW5hOnNlc2FtZQ=="
+    assert (result.code, result.out, result.err.count("\n")) == (1, "", 1)
+    assert url in result.err
+    assert cause in result.err
+    assert "sesame" not in result.err
+
+
+def test_a_search_that_a_shard_missed_is_an_error(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    partial = {"timed_out": False, "_shards": {"total": 3, "successful": 2}, "hits": {}}
+    found = json.dumps({"responses": [partial] * 2}).encode()
+    with (
+        replying(lambda path: (200, JSON, OURS if "_mapping" in path else found)) as (url, _),
+        pytest.raises(ServiceError, match="some shards"),
+    ):
+        OpenSearchIndex(f"{url}x").current()
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/a,b", "/*", "/_all"])
+def test_an_address_must_name_one_index(cli, ending):
+    assert "an index's name" in cli("info", "--index", f"http://127.0.0.1:{free_port()}{ending}").err
+
+
+def test_a_server_that_is_down_gives_one_line():
+    url = f"http://127.0.0.1:{free_port()}/x"
+    command = [sys.executable, "-c", "from engine.cli import main; main()", "info", "--index", url]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, f"hopgraph: cannot reach {url}: no connection\n")
