@@ -12,6 +12,9 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
+import uvicorn
+
+from engine.server.app import create_app
 
 
 def real_server(variable):
@@ -38,6 +41,29 @@ def oxigraph_serving(turtle: Path, folder: Path):
         try:
             assert "Listening" in server.stderr.readline()
             yield f"http://127.0.0.1:{port}/query"
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def hopgraph_serving(qa):
+    server = uvicorn.Server(uvicorn.Config(create_app(qa), log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def hopgraph_process(*options):
+    command = [Path(sys.executable).with_name("hopgraph"), "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(line.split()[-1] for line in server.stderr if line.startswith("Serving"))
         finally:
             server.terminate()
 

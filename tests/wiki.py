@@ -28,7 +28,9 @@ def mock_wiki():
             for number, (title, text) in enumerate(PAGES.items(), 1)
             if title in wanted or all(word in text.lower() for word in words)
         }
-        redirects = [{"from": title, "to": REDIRECTS[title]} for title in titles if title in REDIRECTS]
+        redirects = [
+            {"from": title, "to": REDIRECTS[title]} for title in titles if title in REDIRECTS
+        ]
         reply = {"batchcomplete": "", "query": {"pages": pages, "redirects": redirects}}
         return 200, {}, json.dumps(reply).encode()
 

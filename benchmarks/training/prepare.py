@@ -33,10 +33,14 @@ def main(data: Path, out: Path) -> None:
     random = Random(0)
     paragraphs = [p | {"qas": [random.choice(p["qas"])]} for p in read("squad/train")]
     random.shuffle(paragraphs)
+    later = {paragraph["context"] for paragraph in paragraphs[2720:]}
+    unread = [paragraph for paragraph in read("squad/train") if paragraph["context"] in later]
     write("one-hop", paragraphs[:2400])
     write("one-hop-few", paragraphs[:450])
     write("one-hop-held", paragraphs[2400:2600])
-    write("one-hop-tune", paragraphs[2600:2720])
+    write("one-hop-unread", [p | {"qas": p["qas"][:3]} for p in unread])
+    tune = [record for name in MULTI_HOP for record in read(f"{name}/tune")[:90]]
+    write("tune", tune + paragraphs[2600:2660])
     write("cloze", read("record/train"))
     hybrids = [(n % 4, with_facts(record)) for n, record in enumerate(multi_hop)]
     write("hybrid", [record for trained, record in hybrids if record and trained][:260])

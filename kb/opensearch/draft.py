@@ -32,7 +32,8 @@ class RemoteDraft(Draft):
         raise InputError(f"{name}: OpenSearch holds no RDF; load it into a SPARQL server")
 
     def passages(self, source: str) -> Iterator[Passage]:
-        if self.sources.get(source) != self._published.sources.get(source):
+        published = self._published.sources.get(source)
+        if not published or published != self.sources.get(source):
             return super().passages(source)
         own = {"bool": {"filter": [term("kind", "passage"), term("source", digest(source))]}}
         return iter(self._connection.every(own, lambda f: passage_from_json(f["payload"])))

@@ -12,7 +12,12 @@ def wordnet():
 
 @pytest.mark.parametrize(
     ("word", "synset"),
-    [("Banned", "ban.v.01"), ("geese", "goose.n.01"), ("prohibits", "forbid.v.01"), ("cities", "city.n.01")],
+    [
+        ("Banned", "ban.v.01"),
+        ("geese", "goose.n.01"),
+        ("prohibits", "forbid.v.01"),
+        ("cities", "city.n.01"),
+    ],
 )
 def test_an_inflected_word_finds_its_synsets(wordnet, word, synset):
     assert synset in [concept.label for concept in wordnet.synsets(word)]

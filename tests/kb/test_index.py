@@ -140,7 +140,7 @@ def test_a_second_writer_is_refused(index, docs):
 
 def test_a_reader_sees_nothing_of_a_generation_until_it_is_published(index):
     with writing(index.root) as draft:
-        sync.add_records(draft, [{"text": "A badger."}], sync.Changes())
+        sync.add(draft, Additions(records=[{"text": "A badger."}]))
         assert not finds(index, "badger")
     assert finds(index, "badger")
 

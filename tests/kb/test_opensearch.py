@@ -19,7 +19,11 @@ OURS = json.dumps({"x": {"mappings": documents.MAPPINGS}}).encode()
 @pytest.fixture
 def docs(tmp_path):
     (tmp_path / "docs").mkdir()
-    for name, text in {"a": "Ana keeps bees.", "b": "Bo grows pears.", "c": "Cy sells nets."}.items():
+    for name, text in {
+        "a": "Ana keeps bees.",
+        "b": "Bo grows pears.",
+        "c": "Cy sells nets.",
+    }.items():
         (tmp_path / "docs" / f"{name}.txt").write_text(text)
     return tmp_path / "docs"
 
@@ -132,11 +136,16 @@ def test_a_search_that_a_shard_missed_is_an_error(monkeypatch):
 
 @pytest.mark.parametrize("ending", ["", "/", "/a,b", "/*", "/_all"])
 def test_an_address_must_name_one_index(cli, ending):
-    assert "an index's name" in cli("info", "--index", f"http://127.0.0.1:{free_port()}{ending}").err
+    assert (
+        "an index's name" in cli("info", "--index", f"http://127.0.0.1:{free_port()}{ending}").err
+    )
 
 
 def test_a_server_that_is_down_gives_one_line():
     url = f"http://127.0.0.1:{free_port()}/x"
     command = [sys.executable, "-c", "from engine.cli import main; main()", "info", "--index", url]
     result = subprocess.run(command, capture_output=True, text=True)
-    assert (result.returncode, result.stderr) == (1, f"hopgraph: cannot reach {url}: no connection\n")
+    assert (result.returncode, result.stderr) == (
+        1,
+        f"hopgraph: cannot reach {url}: no connection\n",
+    )

@@ -1,0 +1,81 @@
+"""How `add` and a question scale: indexing.py [LARGEST_CORPUS]. Needs bm25s and PyStemmer."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+from statistics import median
+
+from measuring import cost
+from sets import HOPGRAPH, SOURCES, WORK, gold_file, read, write
+
+BM25S = """
+import json, sys, bm25s, Stemmer
+records = [json.loads(line) for line in open(sys.argv[1])]
+texts = [f"{r['title']} {' '.join(r['sentences'])}" for r in records]
+model = bm25s.BM25()
+model.index(bm25s.tokenize(texts, stopwords="en", stemmer=Stemmer.Stemmer("english")))
+model.save(sys.argv[2], corpus=records)
+"""
+NAME = re.compile(r"\b[A-Z][a-z]{3,}")
+
+
+def passages() -> Iterator[dict]:
+    """HotpotQA's corpus, then the three corpora again and again, with other names each time."""
+    corpora = [read(SOURCES[name][0]) for name in ("hotpotqa", "2wiki", "musique")]
+    yield from corpora[0]
+    for copy in count():
+        ending = rf"\g<0>{chr(97 + copy % 26)}{chr(97 + copy // 26)}"
+        for number, record in enumerate(record for corpus in corpora for record in corpus):
+            title, *text = (
+                NAME.sub(ending, part) for part in (record["title"], *record["sentences"])
+            )
+            yield {"id": f"{copy}-{number}", "title": title, "sentences": text}
+
+
+def corpus(size: int) -> Path:
+    path = WORK / f"corpus-{size}.jsonl"
+    return path if path.exists() else write(path, islice(passages(), size))
+
+
+def fresh(name: str) -> Path:
+    shutil.rmtree(WORK / name, ignore_errors=True)
+    return WORK / name
+
+
+def adding() -> None:
+    for size in (1, 10_000, 100_000):
+        ours = cost(HOPGRAPH, "add", corpus(size), "--index", fresh("scratch"))
+        theirs = cost(sys.executable, "-c", BM25S, corpus(size), fresh("scratch"))
+        print(f"{size:,} passages: add {ours}; bm25s {theirs}", flush=True)
+
+
+def syncing() -> None:
+    folder, index = fresh("files"), fresh("scratch")
+    folder.mkdir()
+    for number, record in enumerate(islice(passages(), 10_000)):
+        (folder / f"{number}.md").write_text(
+            f"# {record['title']}\n\n{' '.join(record['sentences'])}"
+        )
+    print("10,000 files:", cost(HOPGRAPH, "add", folder, "--index", index))
+    (folder / "7.md").write_text("Changed.")
+    print("one of them changed:", cost(HOPGRAPH, "add", folder, "--index", index), flush=True)
+
+
+def asking(largest: int) -> None:
+    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:60])
+    for size in (13_629, largest):
+        index, answers = WORK / f"index-{size}", WORK / "scratch.jsonl"
+        if not index.exists():
+            print(f"adding {size:,}:", cost(HOPGRAPH, "add", corpus(size), "--index", index))
+        spent = cost(HOPGRAPH, "eval", questions, "--index", index, "--answers", answers)
+        middle = median(answer["seconds"] for answer in read(answers))
+        print(f"a question over {size:,}: {middle:.2f} s, {spent.gigabytes:.2f} GB", flush=True)
+
+
+if __name__ == "__main__":
+    adding()
+    syncing()
+    asking(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

@@ -1,0 +1,82 @@
+"""Where a HotpotQA question's time goes, and how near the encoders run to the CPU's best."""
+
+import sys
+import time
+import timeit
+from collections import Counter
+
+import torch
+from measuring import cost
+from sets import HOPGRAPH, gold_file, index_of, read
+
+import engine
+from engine.demo import EXAMPLES
+from engine.models.shared import shared_models
+from engine.reading.system1 import System1
+from graphs.link_finder import LinkFinder
+from nn.frozen_encoder import FrozenEncoder
+from nn.path_retriever import PathRetriever
+
+seconds, tokens = Counter(), Counter()
+
+
+def clock(owner: type, method: str, label: str, count=lambda *_: 0) -> None:
+    original = getattr(owner, method)
+
+    def timed(self, *arguments):
+        started = time.perf_counter()
+        result = original(self, *arguments)
+        seconds[label] += time.perf_counter() - started
+        tokens[label] += count(*arguments)
+        return result
+
+    setattr(owner, method, timed)
+
+
+def best_rate(dtype: torch.dtype) -> float:
+    """Operations a second in a large square matrix product."""
+    square = torch.ones(1536, 1536, dtype=dtype)
+    multiply = torch._int_mm if dtype == torch.int8 else torch.mm
+    return 2 * 1536**3 / min(timeit.repeat(lambda: multiply(square, square), number=1, repeat=8))
+
+
+def start_up() -> None:
+    imports = "import torch, torch_geometric; from transformers import BertModel, T5EncoderModel"
+    commands = {
+        "--help": [HOPGRAPH, "--help"],
+        "info": [HOPGRAPH, "info", "--index", index_of("hotpotqa")],
+        "importing the libraries": [sys.executable, "-c", imports],
+        "a cold ask": [HOPGRAPH, "ask", EXAMPLES[0], "--index", index_of("hotpotqa")],
+    }
+    for name, command in commands.items():
+        print(f"{name}: {min(cost(*command) for _ in range(2))}")
+
+
+def main(count: str = "60") -> None:
+    start_up()
+    qa, models = engine.Engine(index_of("hotpotqa")), shared_models(None, "cpu")[0]
+    qa.answer(EXAMPLES[0])
+    clock(FrozenEncoder, "forward", "reader's encoder", lambda batch: sum(map(len, batch)))
+    clock(
+        PathRetriever, "encode", "retriever's encoder", lambda _ids, _kinds, mask: int(mask.sum())
+    )
+    clock(System1, "read", "reader's heads")
+    for method in ("from_question", "from_passage", "from_name"):
+        clock(LinkFinder, method, "finding links")
+    golds = read(gold_file("hotpotqa/dev"))[: int(count)]
+    total = sum(qa.answer(gold["question"]).seconds for gold in golds)
+    seconds["reader's heads"] -= seconds["reader's encoder"]
+    seconds["the rest"] = total - seconds.total()
+    for label, spent in seconds.most_common():
+        print(f"{label}: {1000 * spent / len(golds):.0f} ms, {spent / total:.0%}")
+    weights = {"reader's encoder": 85e6, "retriever's encoder": 10.6e6}  # without embeddings
+    kinds = [torch.int8 if models._int8 else models.precision, models.precision]
+    for (label, size), dtype in zip(weights.items(), kinds, strict=True):
+        share = 2 * size * tokens[label] / seconds[label] / best_rate(dtype)
+        print(
+            f"{label}: {tokens[label] / len(golds):.0f} tokens, {share:.0%} of the best in {dtype}"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

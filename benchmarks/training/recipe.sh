@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Trains every shipped network: recipe.sh DATA_FOLDER OUT_FOLDER. Run it again to resume.
+set -euo pipefail
+data=$1 out=$2 made=$2/data
+python "$(dirname "$0")/prepare.py" "$data" "$made"
+train() { hopgraph train "$@" --from-scratch --out "$out"; }
+
+train retriever "$made"/{multi-hop,multi-hop-held,one-hop-few,generated-few}.jsonl --steps 280
+train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}.jsonl
+train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid}-held.jsonl \
+    --calibrate "$made/tune.jsonl"
+
+train wordnet "$data/wordnet/wn18rr-train.tsv.gz"
+train nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz"  # not shipped
+train knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl
+
+hopgraph add "$data/wikidata/slice.ttl.gz" --index "$out/index"
+train parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives}.jsonl --index "$out/index" \
+    --calibrate "$data/wikidata/tune.jsonl.gz" --calibrate "$data/wikidata/tune-complex.jsonl.gz"

@@ -1,0 +1,160 @@
+"""The shipped weights, through the Python interface."""
+
+import pytest
+import rdflib
+from torch_geometric.data import Data
+
+import engine
+from engine.demo import EXAMPLES, FACTS
+from tests.servers import oxigraph_serving
+
+QUALITY_CAFE = (
+    "Who is the director of the 2003 film which has scenes in it filmed at the Quality Cafe "
+    "in Los Angeles?"
+)
+PRIME_MINISTER = "Who was the prime minister of Spain in 2011?"
+
+
+def marked(answer):
+    return [item.text[slice(*item.span)] for item in answer.evidence if item.span]
+
+
+def test_the_demo_question_goes_by_way_of_old_school():
+    answer = engine.answer(QUALITY_CAFE)
+    assert (answer.text, answer.source) == ("Todd Phillips", "text")
+    assert marked(answer) == ["Old School", "Todd Phillips"]
+    assert len(answer.passages) >= 5
+    graph = answer.graphs["cognitive"]
+    assert isinstance(graph, Data)
+    assert [graph.label[node] for node in graph.chosen[1:]] == [
+        "Quality Cafe (diner)",
+        "Old School (film)",
+        "Todd Phillips",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        (EXAMPLES[0], "Todd Phillips"),
+        ("Where was the director of Se7en born?", "Denver"),
+        ("Who founded the university where the author of Dracula studied?", "Elizabeth I"),
+        ("Who was born first, Mary Shelley or Bram Stoker?", "Mary Shelley"),
+        ("Which river is shorter, the Danube or the Rhine?", "Rhine"),
+        ("Which film has the younger director, Se7en or Catch Me If You Can?", "Se7en"),
+        ("Are David Fincher and Jean-Pierre Jeunet both American?", "no"),
+        (PRIME_MINISTER, "José Luis Rodríguez Zapatero"),
+        ("What was Taylor Swift's first album?", "Taylor Swift"),
+        ("Who played Princess Leia in Star Wars?", "Carrie Fisher"),
+    ],
+)
+def test_the_demo_answers(question, wanted):
+    assert wanted in engine.answer(question).text
+
+
+def test_numbers_are_compared_across_units():
+    answer = engine.answer(EXAMPLES[1])
+    assert "Empire State Building" in answer.text
+    assert [side.value for side in answer.compared] == ["330 metres", "1,250 feet"]
+
+
+@pytest.mark.parametrize(
+    "question", ["zzyzx qwfp?", "Where was the director of Ghost World born?", 'a:b AND "c']
+)
+def test_what_the_demo_does_not_say_is_not_known(question):
+    answer = engine.answer(question)
+    assert (answer.text, answer.source, answer.values, answer.sparql) == (None, None, [], None)
+
+
+def test_a_broken_chain_shows_how_far_it_got():
+    answer = engine.answer("Where was the director of Ghost World born?")
+    assert "Terry Zwigoff" in answer.evidence[0].text
+
+
+def test_given_text_of_any_length_is_read():
+    filler = " ".join(f"Crate {number} was stored in the east wing." for number in range(3000))
+    context = f"{filler} The lease was signed by Ingrid Aas. {filler}"
+    assert engine.answer("Who signed the lease?", context=context).text == "Ingrid Aas"
+
+
+def test_a_cloze_query_is_filled_in():
+    context = "Ferries stayed in port in Bergen on Monday. Mayor Ola Berg blamed the storm."
+    query = "The wind will ease by Friday, @placeholder told reporters."
+    assert "Ola Berg" in engine.answer(query, context=context, min_confidence=0).text
+
+
+def test_cycles_and_hubs_end_within_the_node_budget(tmp_path):
+    ring = [
+        {"title": f"Stop {n}", "text": f"Stop {n} in Ur follows Stop {n - 1}."} for n in range(3000)
+    ]
+    with engine.Engine(tmp_path / "index") as qa:
+        qa.add(ring, {"title": "Stop -1", "text": "Stop -1 in Ur follows Stop 2999."})
+        graphs = qa.answer("Which stop in Ur comes before the one before Stop 0?").graphs
+    assert 1 < graphs["cognitive"].num_nodes <= 15
+    assert graphs["links"].num_nodes < 1000
+
+
+def test_a_chain_goes_from_text_to_facts():
+    answer = engine.answer(EXAMPLES[3])
+    sentence, fact = answer.evidence
+    assert (answer.text, answer.source) == ("Modesto", "hybrid")
+    assert (sentence.title, fact.object) == ("American Graffiti", answer.values[0].value)
+    rows = rdflib.Graph().parse(FACTS).query(answer.sparql)
+    assert [str(row[0]) for row in rows] == [fact.object]
+    assert "entity" in answer.graphs["cognitive"].kind
+
+
+def test_a_chain_goes_from_facts_to_text(tmp_path):
+    facts = "<urn:x:Harbour_Lights> <urn:x:director> <urn:x:Ines_Okafor> ."
+    with engine.Engine(tmp_path / "index") as qa:
+        qa.add(rdflib.Graph().parse(data=facts))
+        qa.add({"title": "Ines Okafor", "text": "Ines Okafor is a filmmaker. She died in Porto."})
+        qa.add({"title": "Paul Renn", "text": "Paul Renn was a director. He died in Graz."})
+        answer = qa.answer("Where did the director of Harbour Lights die?")
+    assert (answer.text, answer.source) == ("Porto", "hybrid")
+    assert answer.evidence[0].object == "urn:x:Ines_Okafor"
+
+
+def test_every_backend_gives_the_same_facts(tmp_path):
+    wanted = engine.answer(PRIME_MINISTER)
+    with oxigraph_serving(FACTS, tmp_path / "store") as url, engine.Engine(tmp_path / "i") as qa:
+        qa.add(endpoint=url)
+        found = [qa.answer(PRIME_MINISTER), engine.answer(PRIME_MINISTER, endpoint=url)]
+    found.append(engine.answer(PRIME_MINISTER, graph=rdflib.Graph().parse(FACTS)))
+    assert [answer.values for answer in found] == [wanted.values] * 3
+    assert len(wanted.values) == 2
+
+
+def test_a_result_that_is_cut_says_so(tmp_path):
+    staff = "".join(f"<urn:x:Acme> <urn:x:employee> <urn:x:P{n}> .\n" for n in range(1100))
+    (tmp_path / "staff.nt").write_text(staff)
+    with engine.Engine(tmp_path / "index", min_confidence=0) as qa:
+        qa.add(tmp_path / "staff.nt")
+        answer = qa.answer("Who are the employees of Acme?")
+    assert (len(answer.values), answer.truncated) == (1000, True)
+
+
+def test_answer_many_keeps_order_and_ids():
+    lines = [{"id": 7, "question": "Who left?", "context": "Bo left."}, EXAMPLES[0]]
+    with engine.Engine() as qa:
+        assert [(a.id, a.text) for a in qa.answer_many(lines)] == [
+            (7, "Bo"),
+            (None, "Todd Phillips"),
+        ]
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "cause"),
+    [
+        (" ", {}, "empty"),
+        ("a" * 2001, {}, "too long"),
+        ("Who?", {"index": "no-such-index"}, "no index at"),
+        ("Who?", {"min_confidence": 2}, "from 0 to 1"),
+        ("Who?", {"weights": "."}, "no hopgraph weights"),
+        ("Who?", {"knowledge": "nell", "context": "Bo."}, "train nell"),
+        ("Who?", {"device": "abacus"}, "abacus"),
+    ],
+)
+def test_bad_input_raises_a_hopgraph_error(question, options, cause):
+    with pytest.raises(engine.HopgraphError, match=cause):
+        engine.answer(question, **options)

@@ -1,0 +1,31 @@
+import pytest
+
+from engine.answers import Answer, Proposal
+from engine.routing import decide
+
+
+def proposal(text, confidence, source, so_far=()):
+    return Proposal(Answer(question="?", text=text, confidence=confidence, source=source), so_far)
+
+
+def test_agreement_raises_confidence_and_disagreement_is_listed():
+    said = [
+        proposal("Oslo", 0.5, "text"),
+        proposal("Rome", 0.6, "kb"),
+        proposal("oslo", 0.4, "hybrid"),
+    ]
+    answer = decide(iter(said), 0.3)
+    assert (answer.text, answer.confidence) == ("Oslo", pytest.approx(0.7))
+    assert [(rival.answer, rival.source) for rival in answer.alternatives] == [("Rome", "kb")]
+
+
+def test_a_sure_route_spares_the_next():
+    routes = iter([proposal("Oslo", 0.9, "text"), proposal("Rome", 0.99, "kb")])
+    assert decide(routes, 0.3).text == "Oslo"
+    assert next(routes).answer.text == "Rome"
+
+
+def test_an_unsure_guess_becomes_an_alternative_beside_the_partial_chain():
+    answer = decide(iter([proposal(None, 0, None, ["step"]), proposal("Rome", 0.2, "kb")]), 0.3)
+    assert (answer.text, answer.confidence, answer.evidence) == (None, 0.2, ["step"])
+    assert answer.alternatives[0].answer == "Rome"
