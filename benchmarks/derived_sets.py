@@ -1,4 +1,4 @@
-"""Writes the sets that are made from others: a mirrored hybrid one, and `office` as PDF and DOCX."""
+"""Writes the sets made from others: a mirrored hybrid one, and `office` as PDF and DOCX."""
 
 import csv
 import html

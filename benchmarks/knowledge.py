@@ -1,4 +1,4 @@
-"""Trains the knowledge layers with each choice of concepts, and compares them with the plain reader.
+"""Trains the knowledge layers with each choice of concepts, and sets them beside the reader.
 
 knowledge.py FOLDER TRAINING_FILE...; FOLDER holds NELL's table, from `hopgraph train nell`.
 """

@@ -70,7 +70,8 @@ def main(count: str = "200") -> None:
         ]
         points[name] = median(seconds), f1
         print(
-            f"{name}: F1 {f1}, median {median(seconds):.2f} s, 95% {quantiles(seconds, n=20)[-1]:.2f} s,"
+            f"{name}: F1 {f1}, median {median(seconds):.2f} s,"
+            f" 95% {quantiles(seconds, n=20)[-1]:.2f} s,"
             f" peak {finish(worker):.2f} GB, indexing {indexing:.1f} s"
         )
     draw(points)

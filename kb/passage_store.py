@@ -30,7 +30,8 @@ def passage_to_json(passage: Passage) -> bytes:
 
 def passage_from_json(line: bytes) -> Passage:
     stated = json.loads(line)
-    return Passage(**{k: tuple(v) if isinstance(v, list) else v for k, v in stated.items()})
+    stated |= {name: tuple(value) for name, value in stated.items() if isinstance(value, list)}
+    return Passage(**stated)
 
 
 class PassageStore:

@@ -59,7 +59,7 @@ class GraphScorer(Module):
                 h = h if self.mixing == Mixing.GATED else torch.tanh(h)
             vectors = h[answers]
         logits: Tensor = 3 * self.score(torch.cat([first[answers], vectors], dim=1))[:, 0]
-        return logits + self.trust * graphs.prior
+        return logits.add(self.trust * graphs.prior)
 
     def confidence(self, share: Tensor, any_graph: Tensor) -> Tensor:
         """From the best result's share among the graphs, and the probability that one is right."""

@@ -38,9 +38,9 @@ def _onednn(weight: Tensor, steps: Tensor) -> Product:
     """Uses all eight bits, which only CPUs new enough for bfloat16 can do without overflow."""
     rounded, zeros = (weight / steps[:, None]).round().to(torch.int8), steps.long() * 0
     packed = torch.ops.onednn.qlinear_prepack(rounded, [256, weight.shape[1]])
-    plain_output = (None, 1.0, 0, torch.bfloat16, "none", [], "")  # no bias, scale or activation
+    no_extras = (None, 1.0, 0, torch.bfloat16, "none", list[float](), "")  # bias, activation
     return lambda x: torch.ops.onednn.qlinear_pointwise(
-        x.mul_(127).add_(128.5).to(torch.uint8), 1 / 127, 128, packed, steps, zeros, *plain_output
+        x.mul_(127).add_(128.5).to(torch.uint8), 1 / 127, 128, packed, steps, zeros, *no_extras
     )
 
 

@@ -132,8 +132,9 @@ class GraphGrower:
             climbed = (
                 s._replace(value=c)
                 for s in members
+                if s.value is not None
                 for c in above.get(s.value, set()) & self._entities.keys()
-            )  # type: ignore[arg-type]
+            )
             deep = {
                 k: v
                 for k, v in self._by_target(climbed, parent.graph).items()
@@ -173,9 +174,10 @@ class GraphGrower:
         named = (
             e
             for seen in around.qualifiers
+            if seen.at is not None
             for e in self._entities.get(seen.at, ())
             if graph.is_free(e)
-        )  # type: ignore[arg-type]
+        )
         for value in (None, *dict.fromkeys(named)):
             own = [seen for seen in around.qualifiers if not value or seen.at == value.term]
             for qualifier in self._likeliest(

@@ -80,9 +80,8 @@ class Question:
         names = self._kb.names(node for own, _, then in wanted for node in (own, then) if node)
         labels = [" ".join(names[n][0] for n in (own, then) if n) for own, _, then in wanted]
         self.learn({label: names[own] for label, (own, _, _) in zip(labels, wanted, strict=True)})
-        return [
-            Relation(own, label, *rest) for label, (own, *rest) in zip(labels, wanted, strict=True)
-        ]  # type: ignore[arg-type]
+        rows = zip(labels, wanted, strict=True)
+        return [Relation(own, label, sort, then) for label, (own, sort, then) in rows]
 
     def learn(self, named: dict[str, Sequence[str]]) -> None:
         """Compares labels, each with its other names, to the question."""

@@ -18,7 +18,7 @@ def fit_calibration(numbers: Parameter, confidences: Callable[[], Tensor], right
         optimiser.zero_grad()
         loss = binary_cross_entropy(confidences(), right, reduction="sum")
         loss = (loss + _INERTIA * (numbers - before).square().sum()) / len(right)
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         return loss
 
-    optimiser.step(closure)  # type: ignore[no-untyped-call]
+    optimiser.step(closure)

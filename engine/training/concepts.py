@@ -20,7 +20,7 @@ from kb.readers.jsonl import numbered_lines
 from nn.knowledge import CONCEPT_DIM
 
 Triple = tuple[str, str, str]
-_BATCH, _RIVALS, _N3 = 1024, 4096, 0.03
+_BATCH, _RIVALS, _N3 = 1024, 2048, 0.02
 
 
 def read_triples(paths: Iterable[Path], limit: int | None = None) -> Iterator[Triple]:
@@ -33,7 +33,7 @@ def read_triples(paths: Iterable[Path], limit: int | None = None) -> Iterator[Tr
 
 
 def train_wordnet(run: Run[Triple, TextModels]) -> None:
-    schedule = replace(run.main_schedule(epochs=14, rate=0), rate=0.03, decay=0)
+    schedule = replace(run.main_schedule(epochs=12, rate=0), rate=0.03, decay=0)
     _fitted(run.items, {}, schedule, run.scratch("wordnet.safetensors")).save("wordnet", run.out)
 
 
@@ -69,7 +69,7 @@ def _fitted(
     both = torch.cat([forward, forward.flip(1) + torch.tensor([0, len(relations), 0])])
     model = DistMult(len(keys), 2 * len(relations), CONCEPT_DIM)
     torch.nn.init.normal_(model.node_emb.weight, std=0.02)
-    torch.nn.init.ones_(model.rel_emb.weight)
+    torch.nn.init.normal_(model.rel_emb.weight, std=0.5)
     for key, vector in start.items():
         model.node_emb.weight.data[rows[key]] = vector
     batches = both[torch.randperm(len(both))].split(_BATCH)
@@ -84,6 +84,8 @@ def _loss(model: DistMult, batch: Tensor) -> Tensor:
     heads, tails, others = nodes.split([len(batch), len(batch), len(rivals)])
     relations = model.rel_emb(batch[:, 1])
     asked = heads * relations
-    logits = torch.cat([(asked * tails).sum(1, keepdim=True), asked @ others.T], dim=1)
+    # The head itself is always the strongest rival, and a sample would seldom hold it.
+    own = (asked[:, None] * torch.stack([tails, heads], dim=1)).sum(2)
+    logits = torch.cat([own, asked @ others.T], dim=1)
     penalty = torch.cat([heads, relations, tails]).abs().pow(3).sum() / len(batch)
     return cross_entropy(logits, torch.zeros(len(batch), dtype=torch.long)) + _N3 * penalty

@@ -66,7 +66,7 @@ def fit(
         optimiser.param_groups[0]["lr"] = schedule.rate * min(slope, 1)
         optimiser.zero_grad()
         value = loss(batches[number])
-        value.backward()  # type: ignore[no-untyped-call]
+        value.backward()
         clip_grad_norm_(parameters.values(), 1.0)
         optimiser.step()
         losses.append(value.item())

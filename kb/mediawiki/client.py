@@ -47,7 +47,7 @@ class Wiki:
         return self._query(generator="search", gsrsearch=plain, gsrwhat="text", gsrlimit=str(limit))
 
     def _query(self, **asked: str) -> Pages:
-        pages, further = Pages(), {}
+        pages, further = Pages(), dict[str, str]()
         try:
             for _ in range(_MOST_PARTS):
                 reply = self._reply(f"{self._api}?{urlencode(_PAGE_CONTENT | asked | further)}")

@@ -53,7 +53,7 @@ class OpenSearchIndex:
             return reply["hits"]["total"]["value"], urls
 
         passages = {"query": term("kind", "passage"), "size": 0, "track_total_hits": True}
-        both = [passages, {"query": term("kind", "endpoint")}]
+        both: list[Json] = [passages, {"query": term("kind", "endpoint")}]
         (size, _), (_, urls) = self._connection.search_each(both, read)
         names: dict[str, NameSource] = {url: RemoteThings(self._connection, url) for url in urls}
         return Generation(RemotePassages(self._connection, size), size, None, names)

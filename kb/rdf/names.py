@@ -42,7 +42,7 @@ def ranked_name(vocabulary: PlainRdf, predicate: Term, value: Term) -> Name | No
         return None
     language = (value.language or "").partition("-")[0]
     place = _LANGUAGES.index(language) if language in _LANGUAGES else len(_LANGUAGES)
-    order = [*vocabulary.names, *vocabulary.aliases].index(predicate)
+    order = list[Term]([*vocabulary.names, *vocabulary.aliases]).index(predicate)
     is_alias = order >= len(vocabulary.names)
     return Name(
         (place == len(_LANGUAGES), is_alias, order, place, "-" in (value.language or "")),

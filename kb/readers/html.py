@@ -4,7 +4,8 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 
 from kb.passage import Passage
 from kb.readers.decoding import read_text

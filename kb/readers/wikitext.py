@@ -48,7 +48,7 @@ _SHOWN = {
 
 def wikitext_elements(source: str) -> Iterator[Element]:
     code = mwparserfromhell.parse(_DROPPED.sub("", source), skip_style_tags=True)
-    prose, boxes, skipping = "", [], False
+    prose, boxes, skipping = "", list[Element](), False
     for node in [*code.nodes, None]:
         is_table = isinstance(node, nodes.Tag) and node.tag == "table"
         if node is None or is_table or isinstance(node, nodes.Heading):
