@@ -14,8 +14,6 @@ from kb.index.index import Generation, Index
 from kb.index.local import LocalIndex
 from kb.rdf.backend import RdflibBackend
 from kb.rdf.knowledge_base import Facts, KnowledgeBase
-from kb.rdf.name_index import NameIndex
-from kb.rdf.names import gather_names
 from kb.rdf.wikibase import Wikibase, detect_vocabulary
 from kb.source import PassageSource
 
@@ -107,9 +105,7 @@ class Sources:
 
     def _connect(self, url: str | None) -> KnowledgeBase:
         if self._graph is not None:
-            own = RdflibBackend(self._graph)
-            vocabulary = detect_vocabulary(own)
-            return KnowledgeBase(own, vocabulary, NameIndex.build(gather_names(own, vocabulary)))
+            return KnowledgeBase.indexing(RdflibBackend(self._graph))
         from kb.rdf import remote_names
         from kb.rdf.endpoint import Endpoint
 

@@ -45,6 +45,11 @@ class Passage:
         """Whether it is a titled record, as in an encyclopaedia, and not a part of some file."""
         return bool(self.title) and self.id == self.document
 
+    @property
+    def is_note(self) -> bool:
+        """Whether it is a part of a file that is one document, as in most folders."""
+        return self.document == self.source
+
     @cached_property
     def text(self) -> str:
         return " ".join(sentence.strip() for sentence in self.sentences)

@@ -68,10 +68,9 @@ class PathRetriever(Module):
         vectors: Tensor = self.encoder(ids, mask, segments).pooler_output
         return vectors.float()
 
-    def step_logits(self, state: Tensor, passages: Tensor, features: Tensor) -> Tensor:
-        """[dim], [candidates, dim] and [candidates, features] to [candidates]."""
-        logits: Tensor = passages @ state + self.step_bias(features)
-        return logits
+    def step_logits(self, state: Tensor, passages: Tensor, bias: Tensor) -> Tensor:
+        """[dim], [candidates, dim] and [candidates], from `step_bias`, to [candidates]."""
+        return passages @ state + bias
 
     def end_logit(self, state: Tensor, features: Tensor) -> Tensor:
         logit: Tensor = self.end_of_evidence @ state + self.end_bias(features)

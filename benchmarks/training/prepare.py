@@ -11,6 +11,8 @@ from typing import Any
 from comparisons import comparison
 from hybrids import with_facts
 from lookups import lookup
+from organisations import organisation
+from pyoxigraph import serialize
 from superlatives import superlative
 
 MULTI_HOP = ("hotpotqa", "2wiki", "musique")
@@ -52,6 +54,12 @@ def main(data: Path, out: Path) -> None:
     write("generated-few", [*map(comparison, range(50)), *map(lookup, range(220))])
     write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
     write("simple", read("wikidata/train-simple")[:3500])
+    invented = []
+    for seed in range(16):
+        triples, questions = organisation(seed, 36)
+        serialize(triples, out / f"organisation-{seed}.nt")
+        invented += [record | {"graph": f"organisation-{seed}.nt"} for record in questions]
+    write("organisations", invented)
     write("superlatives", map(superlative, range(900)))
 
 

@@ -15,5 +15,6 @@ train nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz"
 train knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl
 
 hopgraph add "$data/wikidata/slice.ttl.gz" --index "$out/index"
-train parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives}.jsonl --index "$out/index" \
+train parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organisations}.jsonl \
+    --index "$out/index" \
     --calibrate "$data/wikidata/tune.jsonl.gz" --calibrate "$data/wikidata/tune-complex.jsonl.gz"

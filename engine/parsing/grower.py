@@ -189,8 +189,11 @@ class GraphGrower:
         parent, graph = around.candidate, around.candidate.graph
         if graph.descending is not None:
             return
+        # A neighbour with the same measure as the answer is another thing, not a wrapper.
+        own = {seen.property for seen in around.out}
+        wrapped = [seen for seen in around.wrapped if seen.then not in own]
         for found, direction in (
-            (around.out + around.wrapped, Direction.FORWARD),
+            (around.out + wrapped, Direction.FORWARD),
             (around.qualifiers, Direction.QUALIFIER),
         ):
             keys = [

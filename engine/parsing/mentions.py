@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 from torch import Tensor
 
 from engine.models.parser_models import Encoded
 from graphs.semantic.structure import Entity
+from kb.rdf.knowledge_base import Facts
+from kb.rdf.vocabulary import TYPE
+from kb.text.names import Span
 from kb.rdf.linking import Linked
 from kb.text.words import STOP_WORDS, words
 from nn.guide import Linker
@@ -35,6 +38,31 @@ def likely_things(
         Entity(m.linked.thing.term, m.linked.thing.names[0], m.linked.span): m
         for m in ranked[:_KEPT] + classes[:_KEPT_CLASSES]
     }
+
+
+def with_class_words(
+    things: dict[Entity, Mentioned], question: str, facts: Facts
+) -> dict[Entity, Mentioned]:
+    """In "the Oslo depot", where Oslo is a depot, the second word is a part of the name."""
+    classes = [e for e, m in things.items() if m.linked.thing.members and m.linked.fit >= 0.9]
+    pairs = [
+        (entity, class_)
+        for entity, mentioned in things.items()
+        for class_ in classes
+        if mentioned.linked.fit >= 0.9
+        and isinstance(entity.term, NamedNode)
+        and facts.vocabulary.is_plain(entity.term)
+        and question[entity.span.end : class_.span.start].isspace()
+    ]
+    queries = [f"SELECT ?c WHERE {{ {entity.term} {TYPE} ?c }}" for entity, _ in pairs]
+    found = dict(things)
+    for (entity, class_), rows in zip(pairs, facts.select_each(queries), strict=True):
+        if {"c": class_.term} in rows:
+            logit = max(things[entity].logit, things[class_].logit)
+            longer = entity._replace(span=Span(entity.span.start, class_.span.end))
+            found = {e: m for e, m in found.items() if not e.span.meets(longer.span)}
+            found[longer] = Mentioned(things[entity].linked, logit)
+    return dict(sorted(found.items(), key=lambda item: item[1].logit, reverse=True))
 
 
 def link_inputs(question: str, encoded: Encoded, found: Sequence[Linked]) -> tuple[Tensor, Tensor]:

@@ -11,7 +11,7 @@ import torch
 from pyoxigraph import NamedNode
 
 from engine.models.parser_models import ParserModels
-from engine.parsing.mentions import likely_things
+from engine.parsing.mentions import likely_things, with_class_words
 from graphs.semantic.data import Use, uses
 from graphs.semantic.structure import Relation, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
@@ -61,7 +61,8 @@ class Question:
         self._present = torch.ones(1, len(encoded.tokens), dtype=torch.bool)
         self._states = self._guide(encoded.tokens[None], self._present)
         self.triggers: list[float] = self._guide.triggers(self._states, self._present)[0].tolist()
-        self.things = likely_things(text, encoded, link(text, kb.lookup), parser.linker)
+        things = likely_things(text, encoded, link(text, kb.lookup), parser.linker)
+        self.things = with_class_words(things, text, kb)
         content = [w for w in _WORD.finditer(text) if w[0].lower() not in STOP_WORDS][:_MOST_WORDS]
         self._spans = [Span(*word.span()) for word in content]
         self._stems = ["".join(stems(word[0])) for word in content]

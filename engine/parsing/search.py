@@ -10,7 +10,7 @@ from graphs.semantic.structure import Form, SemanticGraph
 from kb.rdf.terms import Term, number_of
 
 _TESTS = {"=": operator.eq, "<": operator.lt, ">": operator.gt}
-_BEAMS = (8, 6, 3)  # how many graphs are grown further, at each step
+_BEAMS = (10, 6, 3)  # how many graphs are grown further, at each step
 _FIRST, _LATER = 28, 10  # how many new graphs each action may add in a step
 _HOPELESS = 7.0  # below the best prior of its step
 
@@ -23,6 +23,10 @@ class Candidate:
     parent: "Candidate | None" = None
     values: list[Term] | None = None  # some answers, before any order or count; None until run
     partial: bool = False  # there are more than those
+
+    def is_circular(self) -> bool:
+        """Whether a chain only comes back to the thing that it started from."""
+        return self.graph.size > 1 and self.values == [self.graph.entities[0].term]
 
     def verdict(self) -> str | None:
         """The count, or the yes or no, as far as `values` show it."""
@@ -62,7 +66,7 @@ def find_graphs(grower: Grower, *, grow: bool = True) -> list[Candidate]:
         grower.run(level)
         found |= {candidate.graph: candidate for candidate in level}
     finished = (new for candidate in found.values() for new in grower.finish(candidate))
-    selections = [candidate for candidate in found.values() if candidate.values]
+    selections = [c for c in found.values() if c.values and not c.is_circular()]
     return _best_first(selections + _best_of_each_action(finished, _FIRST))
 
 

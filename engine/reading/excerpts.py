@@ -56,14 +56,18 @@ def clued_excerpts(question: str, clues: Sequence[Excerpt], passage: Passage) ->
 
 def reading_order(question: str, path: Sequence[Passage]) -> list[Passage]:
     """Passages that the question names come first, each followed by those that it names."""
-    places = {passage.key: locate_title(passage.title, question) for passage in path}
+    places = {
+        passage.key: locate_title(passage.subject or passage.title, question) for passage in path
+    }
     ordered: list[Passage] = []
 
     def visit(passage: Passage) -> None:
         if passage not in ordered:
             ordered.append(passage)
             for other in path:
-                if not places[other.key] and locate_title(other.title, passage.text):
+                if not places[other.key] and locate_title(
+                    other.subject or other.title, passage.text
+                ):
                     visit(other)
 
     for passage in sorted(path, key=lambda passage: places[passage.key] or (len(question), 0)):

@@ -38,7 +38,9 @@ class Layout:
             if part.passage.caption:
                 self._append(Line("", 0, 0, part.passage.caption[:200]), number, Role.TITLE, ": ")
             for line in part.lines:
-                self._append(line, number, Role.CLUE if part.is_clue else Role.BODY, " ")
+                is_item = part.passage.is_note and line.text[-1:].isalnum()  # it has no full stop
+                role = Role.CLUE if part.is_clue else Role.BODY
+                self._append(line, number, role, ". " if is_item else " ")
         self.prompt += "\nAnswer:"
         encoding = tokenizer.encode(self.prompt)
         self.ids: list[int] = encoding.ids[:MAX_TOKENS]

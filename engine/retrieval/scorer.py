@@ -13,6 +13,10 @@ from graphs.links import LinkGraph
 from nn.path_retriever import PathRetriever
 
 _MOST, _WORTH_ENCODING = 5, 0.025  # passages for one step, and the shortlist's probability
+# The graph features were learned on encyclopaedias. Notes have vague titles and are asked about in
+# other words, so more of them are encoded, and the encoder has the larger say.
+_FIRST_NOTES, _LATER_NOTES = 30, 6
+_NOTE_TRUST, _NOTE_DOUBT = 0.35, -1.5  # the share of the bias that counts, and its floor
 
 
 class PathScorer:
@@ -36,17 +40,23 @@ class PathScorer:
             return Step({}, {}, end)
         features = self._features.of_steps(path, candidates).to(self._device)
         rough = self._network.shortlist(features)
-        likely = int((rough.sigmoid() > _WORTH_ENCODING).sum())
-        wanted = min(max(likely, 0 if end > 0.5 else 2), _MOST)
-        rows = rough.argsort(descending=True, stable=True)[:wanted].tolist()
-        nodes = [candidates[row] for row in rows]
         passed_over = dict(zip(candidates, rough.sigmoid().tolist(), strict=True))
-        if not nodes:
+        if not (nodes := self._shortlist(passed_over, is_first=not path, may_end=end > 0.5)):
             return Step({}, passed_over, end)
-        logits = self._network.step_logits(state, self._encode(path, nodes), features[rows])
+        bias = self._network.step_bias(features[list(map(candidates.index, nodes))])
+        is_note = bias.new_tensor([self._graph.passage(node).is_note for node in nodes]).bool()
+        bias = torch.where(is_note, (_NOTE_TRUST * bias).clamp(min=_NOTE_DOUBT), bias)
+        logits = self._network.step_logits(state, self._encode(path, nodes), bias)
         for node in nodes:
             del passed_over[node]
         return Step(dict(zip(nodes, logits.sigmoid().tolist(), strict=True)), passed_over, end)
+
+    def _shortlist(self, odds: dict[int, float], *, is_first: bool, may_end: bool) -> list[int]:
+        ranked = sorted(odds, key=odds.__getitem__, reverse=True)
+        likely = sum(odds[node] > _WORTH_ENCODING for node in ranked)
+        best = ranked[: min(max(likely, 0 if may_end else 2), _MOST)]
+        notes = [node for node in ranked if self._graph.passage(node).is_note]
+        return list(dict.fromkeys(best + notes[: _FIRST_NOTES if is_first else _LATER_NOTES]))
 
     def _state(self, path: Nodes) -> Tensor:
         if not self._recurrent:

@@ -145,7 +145,9 @@ def _path_loss(
     losses, state = [], network.state.first()
     for step, rows, encoded, taken in plan:
         if rows:
-            logits = network.step_logits(state, vectors[encoded], step.features[rows].to(device))
+            logits = network.step_logits(
+                state, vectors[encoded], network.step_bias(step.features[rows].to(device))
+            )
             losses.append(_choice_loss(logits, step.is_gold[rows].to(device)))
         if not step.progress[0]:  # the empty path cannot end
             end = network.end_logit(state, step.progress.to(device))

@@ -34,10 +34,9 @@ def open_facts(root: Path, manifest: Manifest) -> KnowledgeBase | None:
         backend = OxigraphBackend(
             _load(pyoxigraph.Store(), root, manifest, manifest.holding("triples"))
         )
-    vocabulary = detect_vocabulary(backend)
-    if names:
-        return KnowledgeBase(backend, vocabulary, NameIndex.open(root / names.folder))
-    return KnowledgeBase(backend, vocabulary, NameIndex.build(gather_names(backend, vocabulary)))
+    if not names:
+        return KnowledgeBase.indexing(backend)
+    return KnowledgeBase(backend, detect_vocabulary(backend), NameIndex.open(root / names.folder))
 
 
 def open_endpoint_names(root: Path, manifest: Manifest, url: str) -> NameSource:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pyoxigraph import RdfFormat
+from pyoxigraph import RdfFormat, Store
 
 from kb.errors import InputError
-from kb.readers.compression import inner_suffix
+from kb.rdf.backend import OxigraphBackend
+from kb.rdf.knowledge_base import KnowledgeBase
+from kb.readers.compression import inner_suffix, opened
 
 FORMATS = {
     ".ttl": RdfFormat.TURTLE,
@@ -37,3 +39,11 @@ def blaming(path: Path) -> Iterator[None]:
         raise InputError(f"{place}: {error.msg}") from error
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def knowledge_base_of(path: Path) -> KnowledgeBase:
+    """In memory, for a small graph."""
+    store = Store()
+    with blaming(path), opened(path) as file:
+        store.load(file, rdf_format(path), base_iri=path.resolve().as_uri())
+    return KnowledgeBase.indexing(OxigraphBackend(store))

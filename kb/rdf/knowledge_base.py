@@ -6,9 +6,11 @@ from copy import copy
 from pyoxigraph import NamedNode
 
 from kb.rdf.backend import Row, SparqlBackend
-from kb.rdf.names import Name, NameSource, best_names, ranked_name
+from kb.rdf.name_index import NameIndex
+from kb.rdf.names import Name, NameSource, best_names, gather_names, ranked_name
 from kb.rdf.terms import Term, with_prefixes
 from kb.rdf.vocabulary import PlainRdf
+from kb.rdf.wikibase import detect_vocabulary
 
 _REMEMBERED, _NODES_PER_QUERY = 50_000, 250
 
@@ -86,6 +88,12 @@ class KnowledgeBase(Facts):
     def __init__(self, backend: SparqlBackend, vocabulary: PlainRdf, lookup: NameSource) -> None:
         super().__init__(backend, vocabulary)
         self.lookup = lookup
+
+    @classmethod
+    def indexing(cls, backend: SparqlBackend) -> "KnowledgeBase":
+        """Gathers the graph's names into memory."""
+        vocabulary = detect_vocabulary(backend)
+        return cls(backend, vocabulary, NameIndex.build(gather_names(backend, vocabulary)))
 
     def with_names(self, lookup: NameSource) -> "KnowledgeBase":
         """The same graph, sharing what has been fetched from it."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ class FactQuestion:
     question: str
     sparql: str | None
     answers: list[str] | None  # empty where the graph has none; None where the query must say
+    graph: Path | None = field(default=None, repr=False)  # an RDF file to ask in the index's place
 
 
 @dataclass
@@ -45,7 +46,8 @@ class Lesson:
 
 def read_fact_questions(paths: Iterable[Path], limit: int | None = None) -> Iterator[FactQuestion]:
     for path in paths:
-        yield from islice(read_questions(path, _question, lambda r: iter([_question(r)])), limit)
+        for item in islice(read_questions(path, _question, lambda r: iter([_question(r)])), limit):
+            yield replace(item, graph=item.graph and path.parent / item.graph)
 
 
 def lesson_of(sparql: str, vocabulary: PlainRdf) -> Lesson | None:
@@ -64,7 +66,8 @@ def _question(record: Record) -> FactQuestion:
     if not record.get("sparql") and "answers" not in record:
         raise KeyError("answers' or 'sparql")
     answers = [str(value) for value in record["answers"] or ()] if "answers" in record else None
-    return FactQuestion(" ".join(record["question"].split()), record.get("sparql"), answers)
+    graph = Path(record["graph"]) if "graph" in record else None
+    return FactQuestion(" ".join(record["question"].split()), record.get("sparql"), answers, graph)
 
 
 def _lesson(patterns: list[tuple[Any, Any, Any]], vocabulary: PlainRdf, answer: Any) -> Lesson:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from random import Random
 
 from engine.models.parser_models import ParserModels
@@ -15,6 +16,7 @@ from engine.training.parser.searches import Searched, searched
 from engine.training.run import Run
 from kb.errors import InputError
 from kb.progress import tracked
+from kb.rdf.files import knowledge_base_of
 from kb.rdf.knowledge_base import KnowledgeBase
 from nn.graph_scorer import Mixing
 from nn.parser import Parser
@@ -27,25 +29,23 @@ ParserRun = Run[FactQuestion, ParserModels]
 
 def train_parser(run: ParserRun, kb: KnowledgeBase) -> None:
     parser = run.models.trainable_parser(run.from_scratch)
-    chosen = _to_search(run.items, Random(run.seed))
+    indexed = replace(run, items=[item for item in run.items if not item.graph])
+    chosen, kept = (
+        _to_search(indexed.items, Random(run.seed)),
+        run.scratch(f"searches-{indexed.digest}"),
+    )
     folds = [chosen[fold::_FOLDS] for fold in range(_FOLDS)]
-    strangers = _train_guides(run, kb, parser, folds)
     searches: list[Searched] = []
-    for fold, stranger in zip(folds, strangers, strict=True):
-        searches += searched(
-            FactRoute(run.models, parser=stranger.eval()),
-            kb,
-            fold,
-            run.scratch(f"searches-{run.digest}"),
-        )
+    for fold, stranger in zip(folds, _train_guides(indexed, kb, parser, folds), strict=True):
+        searches += searched(FactRoute(run.models, parser=stranger.eval()), kb, fold, kept)
+    route = FactRoute(run.models, parser=parser.eval())
+    # Other graphs teach only the scorer, which so learns what to do in an unknown vocabulary.
+    for graph in filter(None, dict.fromkeys(item.graph for item in run.items)):
+        own = [item for item in run.items if item.graph == graph]
+        searches += searched(route, knowledge_base_of(graph), own, kept)
     if not any(search["fit"].max() > 0 for search in searches):
         raise InputError("no question could be answered from this graph; is it the right --index?")
-    spare = searched(
-        FactRoute(run.models, parser=parser.eval()),
-        kb,
-        run.calibration,
-        run.scratch(f"searches-{run.digest}"),
-    )
+    spare = searched(route, kb, run.calibration, kept)
     for mixing in Mixing:
         schedule = run.main_schedule(epochs=8, rate=4e-3, decay=0.1)
         train_scorer(
