@@ -48,13 +48,18 @@ class LinkFinder:
     def __init__(self, source: PassageSource, question: str) -> None:
         self._source, self._question = source, question
         self._rarities: dict[str, float] = {}
-        self._learn_rarities(terms(question))
+        self.learn_rarities(terms(question))
         self.wanted = dict(self._rarities)
 
     def rarity(self, term: str) -> float:
         if term not in self._rarities:
-            self._learn_rarities([term])
+            self.learn_rarities([term])
         return self._rarities[term]
+
+    def learn_rarities(self, wanted: list[str]) -> None:
+        """Asks the source for many at once."""
+        new = [term for term in wanted if term not in self._rarities]
+        self._rarities.update(zip(new, self._source.rarities(new), strict=True))
 
     def from_question(self) -> list[Link]:
         hits = list(self._search(self._question, None, _FIRST_HITS))
@@ -98,12 +103,8 @@ class LinkFinder:
         """Also asks, all at once, for the rarities that scoring these links will need."""
         links = [link for group in groups for link in group]
         texts = [link.target.title for link in links] + [x.clue.text for x in links if x.clue]
-        self._learn_rarities(terms(" ".join(dict.fromkeys(texts))))
+        self.learn_rarities(terms(" ".join(dict.fromkeys(texts))))
         return links
-
-    def _learn_rarities(self, wanted: list[str]) -> None:
-        new = [term for term in wanted if term not in self._rarities]
-        self._rarities.update(zip(new, self._source.rarities(new), strict=True))
 
     def _hyperlinks(self, targets: Sequence[str], lines: list[Line], about: str) -> Iterator[Link]:
         """A link's clue is the name in the text that is most like its target."""

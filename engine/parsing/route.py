@@ -19,6 +19,7 @@ from engine.parts import Part
 from graphs.semantic.data import to_data
 from graphs.semantic.structure import Form, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
+from kb.rdf.terms import sort_of
 from nn.graph_scorer import GraphScorer, Mixing
 from nn.parser import Parser
 
@@ -80,7 +81,7 @@ class FactRoute:
     def parse(self, kb: KnowledgeBase, text: str) -> Parse:
         question = Question(text, kb, self._models, self._parser or self._models.parser)
         found = find_graphs(GraphGrower(kb, question), grow=Part.EDGES not in self._without)
-        candidates = found[:_MOST_GRAPHS]
+        candidates = [c for c in found if _is_apt(c, question)][:_MOST_GRAPHS]
         if not candidates:
             return Parse(question, [], [])
         features = CandidateFeatures(question, kb, candidates)
@@ -117,6 +118,11 @@ class FactRoute:
         return self._models.parser.scorer(
             Mixing.UNGATED if Part.GATES in self._without else Mixing.GATED
         )
+
+
+def _is_apt(candidate: Candidate, question: Question) -> bool:
+    values, is_select = candidate.values, candidate.graph.form == Form.SELECT
+    return not (is_select and values) or question.admits(sort_of(values[0]))
 
 
 def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:

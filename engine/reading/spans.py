@@ -1,5 +1,6 @@
 """Turns the reader's pointers into stretches of text."""
 
+import re
 from typing import NamedTuple
 
 import torch
@@ -16,6 +17,7 @@ from nn.tokens import Role
 _LONGEST, _LONGEST_HOP = 40, 16  # tokens
 _CONSIDERED, _ANSWERS, _HOPS = 16, 3, 3
 _NEGLIGIBLE = 0.04
+_ABBREVIATED = re.compile(r"\b(?:[^\W\d]|Jr|Sr|St|Co|Inc|Ltd|Corp|Bros|etc)\.$")
 
 
 class Found(NamedTuple):
@@ -132,7 +134,7 @@ def _balanced(mention: Mention) -> Mention:
 
 def _unopened(text: str) -> bool:
     last = text[-1]
-    ends_sentence = last == "." and not text[-2].isalpha()
+    ends_sentence = last == "." and not _ABBREVIATED.search(text)
     return (
         ends_sentence
         or (last == ")" and "(" not in text)

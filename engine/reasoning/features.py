@@ -7,6 +7,7 @@ from torch_geometric.data import Data
 
 from engine.reading.reading import Candidate
 from engine.reasoning.search import MAX_READINGS, Visit
+from engine.reasoning.ties import Tie, arrival, ties
 from graphs.links import LinkGraph
 from kb.passage import Passage
 from kb.text.names import likeness, plain_title, proper_names
@@ -64,7 +65,8 @@ class NodeFeatures:
         lead, reading, finder = visit.lead, visit.reading, self._links.finder
         known = {term for passage in lead.chain for term in passage.terms}
         cited = {term for p in visit.needed() for line in reading.cited(p) for term in line.terms}
-        question = self._links.question
+        question, tied = self._links.question, ties(visit, finder).values()
+        hops = [(hop.probability, arrival(hop, visit)) for hop in reading.hops]
         names = [set(terms(span.of(question))) for span in proper_names(question) if span.start]
         return [
             reading.complete,
@@ -86,10 +88,15 @@ class NodeFeatures:
             max((len(name - known) / len(name) for name in names if name), default=0),
             min(len(finder.wanted), 24) / 12,
             self._given,
+            min(map(max, tied)),
+            min(tie.bridge for tie in tied),
+            max((probability * arrived for probability, arrived in hops), default=0),
+            max((probability * (1 - arrived) for probability, arrived in hops), default=0),
         ]
 
     def _of_passage(self, passage: Passage, holders: list[Visit]) -> list[float]:
         vias = {visit.steps[passage][1].via for visit in holders}
+        best = max(holders, key=lambda visit: visit.merit)
         return [
             1,
             _odds(self._relevant(passage)),
@@ -99,6 +106,7 @@ class NodeFeatures:
             self._links.finder.share(passage.terms),
             "hop" in vias,
             "question" in vias,
+            *ties(best, self._links.finder)[passage.key],
         ]
 
     def _of_answer(self, node: int, visit: Visit) -> list[float]:
@@ -107,6 +115,7 @@ class NodeFeatures:
         hops = (hop for other in self._visits for hop in other.reading.hops)
         own = set(terms(answer.text)) if answer.place else set()
         titles = (plain_title(passage.title) for passage in visit.lead.chain)
+        tied = ties(visit, self._links.finder)
         return [
             *(answer.kind == kind for kind in Kind),
             answer.probability,
@@ -122,6 +131,7 @@ class NodeFeatures:
             len(own & self._links.finder.wanted.keys()) / (len(own) or 1),
             max(likeness(title, answer.text) for title in titles),
             math.log1p(len(own)) / 2,
+            *(tied[answer.place.line.passage] if answer.place else Tie(0, 0)),
         ]
 
     def _relevant(self, passage: Passage) -> float:

@@ -44,6 +44,7 @@ def test_the_demo_question_goes_by_way_of_old_school():
         ("Which film has the younger director, Se7en or Catch Me If You Can?", "Se7en"),
         ("Are David Fincher and Jean-Pierre Jeunet both American?", "no"),
         (PRIME_MINISTER, "José Luis Rodríguez Zapatero"),
+        ("who was prime minister of spain in 2000?", "José María Aznar"),
         ("What was Taylor Swift's first album?", "Taylor Swift"),
         ("Who played Princess Leia in Star Wars?", "Carrie Fisher"),
     ],
