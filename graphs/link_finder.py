@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kb.passage import Line, Mention, Passage
 from kb.source import Matches, PassageSource
+from kb.text.cells import keys
 from kb.text.names import (
     abbreviations,
     identifiers,
@@ -50,6 +51,9 @@ class LinkFinder:
         self._rarities: dict[str, float] = {}
         self.learn_rarities(terms(question))
         self.wanted = dict(self._rarities)
+        # A capital at the start of a question is no sign of a name.
+        named = (span.of(question) for span in proper_names(question) if span.start)
+        self.names = [name for name in map(frozenset, map(terms, named)) if name]
 
     def rarity(self, term: str) -> float:
         if term not in self._rarities:
@@ -155,8 +159,8 @@ class LinkFinder:
         first: dict[str, Mention] = {}
         for key, name in named:
             first.setdefault(key, name)
-        keys = list(first)[:_TITLES]
-        for key, matches in zip(keys, self._source.named(keys, about, _PER_NAME), strict=True):
+        kept = list(first)[:_TITLES]
+        for key, matches in zip(kept, self._source.named(kept, about, _PER_NAME), strict=True):
             name = first[key]
             around = names[name.line] + [m.span for _, m in named if m.line == name.line]
             whole = not any(span.holds(name.span) and span != name.span for span in around)
@@ -174,7 +178,8 @@ class LinkFinder:
         for line in sorted(lines, key=lambda line: self.share(line.terms), reverse=True):
             codes = [] if passage.is_entry else identifiers(line.text)
             rare = [span for span in codes if self._is_rare(span.of(line.text))]
-            for span in proper_names(line.text) + rare:
+            joins = [] if passage.row is None else keys(line.text)
+            for span in proper_names(line.text) + rare + joins:
                 if not known.issuperset(words(span.of(line.text))):
                     names.setdefault(name_key(span.of(line.text)), Mention(line, span))
         return list(names.values())[:_NAMES]

@@ -8,6 +8,8 @@ from torch_geometric.data import Data
 from graphs.link_finder import Link, LinkFinder
 from kb.passage import Mention, Passage
 from kb.source import PassageSource
+from kb.text.cells import clash
+from kb.text.names import locate
 
 QUESTION = 0  # the first node
 
@@ -29,6 +31,7 @@ class LinkGraph:
         self._follow_links = follow_links
         self._nodes: dict[str, int] = {}
         self._expanded: set[int] = set()
+        self._followed: dict[Mention, list[int]] = {}
         self._connect(QUESTION, self.finder.from_question())
 
     def passage(self, node: int) -> Passage:
@@ -62,13 +65,28 @@ class LinkGraph:
     def candidates(self, path: Sequence[int]) -> list[int]:
         """What may come next: whatever the question or any passage of the path leads to."""
         reached = (target for node in (QUESTION, *path) for target in self.successors(node))
-        return [node for node in dict.fromkeys(reached) if node not in path]
+        new = (node for node in dict.fromkeys(reached) if node not in path)
+        return [node for node in new if not self._is_stray_row(node, path)]
 
     def follow(self, node: int, name: Mention) -> list[int]:
         """Adds the edges for a name that a reader picked out, and returns their targets."""
         if not self._follow_links:
             return []
-        return self._connect(node, self.finder.from_name(self.passage(node), name))
+        if name not in self._followed:
+            self._followed[name] = self._connect(
+                node, self.finder.from_name(self.passage(node), name)
+            )
+        return self._followed[name]
+
+    def _is_stray_row(self, node: int, path: Sequence[int]) -> bool:
+        """A table's rows all look alike, so one about something else must be called for by name."""
+        row, before = self.passage(node), [self.passage(earlier) for earlier in path]
+        rivals = [
+            other for other in before if row.row and other.row and clash(row.text, other.text)
+        ]
+        if not rivals or any(locate(row.subject, other.text) for other in before):
+            return False
+        return not all(locate(each.subject, self.question) for each in (row, *rivals))
 
     def _connect(self, source: int, links: Iterable[Link]) -> list[int]:
         edges = [(self.node(link.target), link) for link in links]

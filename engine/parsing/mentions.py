@@ -11,9 +11,9 @@ from torch import Tensor
 from engine.models.parser_models import Encoded
 from graphs.semantic.structure import Entity
 from kb.rdf.knowledge_base import Facts
+from kb.rdf.linking import Linked
 from kb.rdf.vocabulary import TYPE
 from kb.text.names import Span
-from kb.rdf.linking import Linked
 from kb.text.words import STOP_WORDS, words
 from nn.guide import Linker
 

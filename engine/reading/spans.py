@@ -9,6 +9,7 @@ from torch import Tensor
 from engine.reading.layout import Layout
 from engine.reading.reading import Hop
 from kb.passage import Line, Mention
+from kb.text.cells import within_cell
 from kb.text.names import Span, locate_title
 from kb.text.overlap import answer_f1, answer_words
 from nn.reader import NEVER, Pointer, hop_margins
@@ -65,7 +66,7 @@ class Spans:
             alike = [fit >= 0.5 for fit in fits[winner]]
             mass = sum(found.probability for found, same in zip(left, alike, strict=True) if same)
             if mass >= _NEGLIGIBLE or not answers:
-                answers.append(Found(_balanced(left[winner].mention), min(mass, 1.0)))
+                answers.append(Found(self._tidied(left[winner].mention), min(mass, 1.0)))
             left = [found for found, same in zip(left, alike, strict=True) if not same]
         return answers, float(torch.stack([nothing, scores.logsumexp((0, 1))]).softmax(0)[0])
 
@@ -97,6 +98,12 @@ class Spans:
         one = self._whole_title(one, other)
         found = [one, self._whole_title(other, one)]
         return [_balanced(option) for option in found] if all(o.text for o in found) else []
+
+    def _tidied(self, answer: Mention) -> Mention:
+        rows = {p.passage.key for p in self._layout.excerpts if p.passage.row is not None}
+        if answer.line.passage in rows:
+            answer = Mention(answer.line, within_cell(answer.span, answer.line.text))
+        return _balanced(answer)
 
     def _whole_title(self, option: Mention, rival: Mention) -> Mention:
         """An option that is part of a shown passage's title grows to that title."""

@@ -1,11 +1,13 @@
 """Gives the search its eyes and legs: System 1 to read with, and the link graph to move along."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from engine.parts import Part
 from engine.reading.excerpts import Excerpt, clued_excerpts, path_excerpts, reading_order
 from engine.reading.reading import Hop, Reading
 from engine.reading.system1 import System1
+from engine.reasoning.roles import holder_lines, is_role
 from engine.reasoning.search import Lead, Visit
 from engine.retrieval.beam import Path, Scorer
 from graphs.cognitive import Reason
@@ -19,6 +21,7 @@ from nn.tokens import Kind
 _WHOLE = 0.8  # a chain that is this surely complete is not extended
 _PER_HOP = 2
 _SAME_NAME = 0.75
+_ONLY_A_ROLE = 0.15  # how complete such an answer is
 
 
 class TextExplorer:
@@ -36,11 +39,16 @@ class TextExplorer:
         if lead.clues:
             clues = () if Part.CLUES in self._without else lead.clues
             excerpts = clued_excerpts(self._question, clues, lead.chain[-1])
+            excerpts[-1] = lead.focus or excerpts[-1]
         else:
             excerpts = path_excerpts(self._question, lead.chain)
-        return self._system1.read(self._question, excerpts)
+        reading = self._system1.read(self._question, excerpts)
+        if any(self._role_leads(lead, reading)):
+            reading.complete *= _ONLY_A_ROLE
+        return reading
 
     def follow(self, visit: Visit) -> Iterator[Lead]:
+        yield from self._role_leads(visit.lead, visit.reading)
         if visit.reading.complete < _WHOLE and Part.HOPS not in self._without:
             for hop in visit.reading.hops:
                 yield from self._follow_hop(visit, hop)
@@ -68,6 +76,19 @@ class TextExplorer:
             return None, Reason("question")
         before, link = max(edges, key=lambda edge: merit(edge[1]))
         return before, Reason("hop" if is_hop(link) else link.via.value, link.clue)
+
+    def _role_leads(self, lead: Lead, reading: Reading) -> Iterator[Lead]:
+        """To the notes that say who holds a role, if the best answer is one."""
+        role = reading.candidates[0].place if reading.candidates else None
+        if not role or lead.focus or not is_role(role, self._question):
+            return
+        for note in (p for p in lead.chain if p.is_note and p.key == role.line.passage):
+            clues = (_clue(note, reading, Hop(role, 1.0)),)
+            for other in map(self._links.passage, self._links.follow(self._links.node(note), role)):
+                if other not in lead.chain and (lines := holder_lines(other, role)):
+                    yield replace(
+                        lead, chain=(note, other), clues=clues, focus=Excerpt(other, lines)
+                    )
 
     def _follow_hop(self, visit: Visit, hop: Hop) -> Iterator[Lead]:
         chain, reading = visit.lead.chain, visit.reading

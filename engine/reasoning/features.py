@@ -10,7 +10,7 @@ from engine.reasoning.search import MAX_READINGS, Visit
 from engine.reasoning.ties import Tie, arrival, ties
 from graphs.links import LinkGraph
 from kb.passage import Passage
-from kb.text.names import likeness, plain_title, proper_names
+from kb.text.names import likeness, plain_title
 from kb.text.words import terms
 from nn.system2 import ANSWER_FEATURES, PASSAGE_FEATURES
 from nn.tokens import WIDTH, Kind
@@ -65,9 +65,8 @@ class NodeFeatures:
         lead, reading, finder = visit.lead, visit.reading, self._links.finder
         known = {term for passage in lead.chain for term in passage.terms}
         cited = {term for p in visit.needed() for line in reading.cited(p) for term in line.terms}
-        question, tied = self._links.question, ties(visit, finder).values()
+        tied = ties(visit, finder).values()
         hops = [(hop.probability, arrival(hop, visit)) for hop in reading.hops]
-        names = [set(terms(span.of(question))) for span in proper_names(question) if span.start]
         return [
             reading.complete,
             _odds(reading.complete),
@@ -85,7 +84,7 @@ class NodeFeatures:
             finder.share(known),
             finder.share(cited),
             max((rarity for term, rarity in finder.wanted.items() if term not in known), default=0),
-            max((len(name - known) / len(name) for name in names if name), default=0),
+            max((len(name - known) / len(name) for name in finder.names), default=0),
             min(len(finder.wanted), 24) / 12,
             self._given,
             min(map(max, tied)),

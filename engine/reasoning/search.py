@@ -25,6 +25,7 @@ class Lead:
     end: float  # the retriever's probability that no passage is missing
     clues: tuple[Excerpt, ...] = ()  # if given, they stand for all but the last passage
     is_hop: bool = False  # System 1 found it, not the retriever
+    focus: Excerpt | None = None  # if given, all that is read of the last passage
 
 
 @dataclass

@@ -17,6 +17,7 @@ _MOST, _WORTH_ENCODING = 5, 0.025  # passages for one step, and the shortlist's 
 # other words, so more of them are encoded, and the encoder has the larger say.
 _FIRST_NOTES, _LATER_NOTES = 30, 6
 _NOTE_TRUST, _NOTE_DOUBT = 0.35, -1.5  # the share of the bias that counts, and its floor
+_NAME_LACKING = 0.15
 
 
 class PathScorer:
@@ -38,6 +39,8 @@ class PathScorer:
         end = float(self._network.end_logit(state, progress).sigmoid()) if path else 0.0
         if not candidates:
             return Step({}, {}, end)
+        if path and self._lacks_name(path, candidates):
+            end *= _NAME_LACKING
         features = self._features.of_steps(path, candidates).to(self._device)
         rough = self._network.shortlist(features)
         passed_over = dict(zip(candidates, rough.sigmoid().tolist(), strict=True))
@@ -50,6 +53,15 @@ class PathScorer:
         for node in nodes:
             del passed_over[node]
         return Step(dict(zip(nodes, logits.sigmoid().tolist(), strict=True)), passed_over, end)
+
+    def _lacks_name(self, path: Nodes, candidates: Sequence[int]) -> bool:
+        """Whether these are notes, and only some other note has a name of the question."""
+        chosen, others = ([*map(self._graph.passage, nodes)] for nodes in (path, candidates))
+        known = {term for passage in chosen for term in passage.terms}
+        return all(passage.is_note for passage in chosen) and any(
+            name.isdisjoint(known) and any(name <= other.terms for other in others)
+            for name in self._graph.finder.names
+        )
 
     def _shortlist(self, odds: dict[int, float], *, is_first: bool, may_end: bool) -> list[int]:
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)

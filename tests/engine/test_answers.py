@@ -159,3 +159,25 @@ def test_answer_many_keeps_order_and_ids():
 def test_bad_input_raises_a_hopgraph_error(question, options, cause):
     with pytest.raises(engine.HopgraphError, match=cause):
         engine.answer(question, **options)
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Who has to approve a refund?", "Ola Berg"),
+        ("How often is the Vesta checked?", "every month"),
+        ("What is the grade of the Juno?", "1"),
+    ],
+)
+def test_a_folder_is_followed_through_roles_and_table_keys(tmp_path, question, wanted):
+    files = {
+        "refunds.txt": "Any refund has to be approved by the treasurer.",
+        "staff.md": "# Staff\n\n- Chair: Eva Roos\n- Treasurer: Ola Berg\n- Secretary: Ivo Lund",
+        "boats.csv": "Boat,Grade\nJuno,1\nVesta,3\nCeres,2",
+        "checks.csv": "Grade,Checked\n1,every day\n2,every week\n3,every month",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with engine.Engine(tmp_path / "index", min_confidence=0) as qa:
+        qa.add(tmp_path)
+        assert qa.answer(question).text == wanted

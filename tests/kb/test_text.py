@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.text.names import abbreviations, identifiers, locate_title, proper_names
+from kb.text.cells import clash, keys, within_cell
+from kb.text.names import Span, abbreviations, identifiers, locate_title, proper_names
 from kb.text.quantities import quantities
 from kb.text.sentences import SENTENCE_CHARS, split_sentences
 
@@ -76,3 +77,18 @@ def test_defined_abbreviations_are_found_in_both_orders():
         ("BSR", "Board of Safety Review"),
         ("CFO", "chief financial officer"),
     ]
+
+
+def test_an_answer_in_a_row_keeps_to_one_cell():
+    row = "cost eur: 9000; due: 2026-04-30; note: ask the vendor first"
+    wanted = {"eur: 9000": "9000", "-30": "2026-04-30", "note: ask the vendor": "ask the vendor"}
+    assert {
+        a: within_cell(Span(row.index(a), row.index(a) + len(a)), row).of(row) for a in wanted
+    } == wanted
+
+
+def test_rows_join_and_clash_by_their_keys():
+    pump = "asset: Pump; grade: 3; site: Oslo"
+    assert [span.of(pump) for span in keys(pump)] == ["grade: 3"]
+    others = ["Grade: 3; Check: monthly", "Grade: 1; Check: daily", "asset: Fan", "town: Bern"]
+    assert [clash(pump, other) for other in others] == [False, True, True, False]
