@@ -15,6 +15,7 @@ from engine.reasoning.evidence import chain_to, evidence_for
 from engine.reasoning.explorer import TextExplorer
 from engine.reasoning.features import NodeFeatures, best_visit
 from engine.reasoning.search import Visit, grow
+from engine.reasoning.ties import is_about_something_else
 from engine.retrieval.beam import BEAM, Retrieval, find_paths
 from engine.retrieval.scorer import PathScorer
 from graphs.cognitive import CognitiveGraph
@@ -23,6 +24,7 @@ from kb.given_text import GivenText
 from kb.source import PassageSource
 
 _PATHS, _PASSAGES, _FEWEST_PASSAGES, _ALTERNATIVES = 4, 10, 5, 3
+_STRAY = 0.3
 
 
 @dataclass
@@ -78,6 +80,8 @@ class TextRoute:
         if not found.visits:
             return Proposal(answer)
         found.graph.score = self._scores(found.graph)
+        if not isinstance(source, GivenText):
+            _doubt_strays(found)
         answer.passages = _ranked_passages(found, source)
         if "answer" in found.graph.kind:
             _decide(answer, found)
@@ -91,17 +95,31 @@ class TextRoute:
         return self._models.system2.confidence(self._models.system2(graph))
 
 
+def _doubt_strays(found: Exploration) -> None:
+    """System 2 learned from entries, which never leave their subject unsaid as notes do."""
+    for node in _answer_nodes(found.graph):
+        visit = best_visit(found.visits, node)
+        if is_about_something_else(chain_to(visit, visit.answers[node]), found.links):
+            found.graph.score[node] *= _STRAY
+
+
+def _answer_nodes(graph: Data) -> list[int]:
+    return [node for node, kind in enumerate(graph.kind) if kind == "answer"]
+
+
 def _decide(answer: Answer, found: Exploration) -> None:
     scores = found.graph.score.tolist()
-    nodes = [node for node, kind in enumerate(found.graph.kind) if kind == "answer"]
-    nodes.sort(key=scores.__getitem__, reverse=True)
+    nodes = sorted(_answer_nodes(found.graph), key=scores.__getitem__, reverse=True)
     for node in nodes:  # in the spelling of its best reading
         found.graph.label[node] = best_visit(found.visits, node).answers[node].text
-    guesses = [Alternative(found.graph.label[n], round(scores[n], 4), "text") for n in nodes]
     visit = best_visit(found.visits, nodes[0])
     best = visit.answers[nodes[0]]
     answer.text, answer.source, answer.values = best.text, "text", [Value(best.text, best.text)]
-    answer.confidence, answer.alternatives = guesses[0].confidence, guesses[1 : 1 + _ALTERNATIVES]
+    answer.confidence = round(scores[nodes[0]], 4)
+    answer.alternatives = [  # each is scored alone, but none can be right where the best is
+        Alternative(found.graph.label[n], round(min(scores[n], 1 - answer.confidence), 4), "text")
+        for n in nodes[1 : 1 + _ALTERNATIVES]
+    ]
     answer.evidence += evidence_for(visit, best)
     answer.compared = [Compared(name, value.text if value else None) for name, value in best.sides]
     chain = chain_to(visit, best)

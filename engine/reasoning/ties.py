@@ -1,10 +1,12 @@
 """Measures how a chain hangs together. A reader will answer from passages that do not."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.reading.reading import Hop
 from engine.reasoning.search import Visit
 from graphs.link_finder import LinkFinder
+from graphs.links import LinkGraph
 from kb.passage import Passage
 from kb.text.words import terms
 
@@ -40,6 +42,19 @@ def arrival(hop: Hop, visit: Visit) -> float:
     name = set(terms(hop.name.text))
     others = (passage for passage in visit.lead.chain if passage.key != hop.name.line.passage)
     return max((len(name & other.terms) for other in others), default=0) / (len(name) or 1)
+
+
+def is_about_something_else(chain: Sequence[Passage], links: LinkGraph) -> bool:
+    """Whether these are notes, and their files lack a name that the question has.
+
+    A note need not repeat what its file is about. A row must.
+    """
+    files = {passage.document for passage in chain if passage.row is None}
+    around = (other for other in links.data.passage if other and other.document in files)
+    known = set(terms(" ".join(files))).union(*(passage.terms for passage in (*chain, *around)))
+    return all(passage.is_note for passage in chain) and any(
+        name.isdisjoint(known) for name in links.finder.names
+    )
 
 
 def _cited_terms(visit: Visit, passage: Passage) -> set[str]:

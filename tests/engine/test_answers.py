@@ -181,3 +181,14 @@ def test_a_folder_is_followed_through_roles_and_table_keys(tmp_path, question, w
     with engine.Engine(tmp_path / "index", min_confidence=0) as qa:
         qa.add(tmp_path)
         assert qa.answer(question).text == wanted
+
+
+def test_a_note_answers_only_about_what_its_file_is_about(tmp_path):
+    (tmp_path / "a.md").write_text(
+        "# Terms\n\nKelvo cleans.\n\n## Contacts\n\nOur agent is Eva Roos."
+    )
+    (tmp_path / "b.md").write_text("# Deliveries\n\nBrisko brings the post.")
+    with engine.Engine(tmp_path / "index") as qa:
+        qa.add(tmp_path)
+        answers = qa.answer_many(f"Who is our agent at {firm}?" for firm in ("Kelvo", "Brisko"))
+    assert [answer.text for answer in answers] == ["Eva Roos", None]
