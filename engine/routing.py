@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from engine.answers import Alternative, Answer, Proposal
+from engine.answers import Alternative, Answer, Fact, Proposal
 from engine.hybrid.route import HybridRoute
 from engine.models.shared import shared_models
 from engine.parsing.route import FactRoute
@@ -14,6 +14,8 @@ from engine.sources import Opened
 from kb.text.overlap import answer_f1, answer_words
 
 _SURE = 0.85
+_SURE_OF_FACTS = 0.97  # the parser is quick to take the first hop of a chain for all of it
+_LIKELY = 0.5
 _SAME_ANSWER = 0.8  # by F1
 _ALTERNATIVES = 3
 
@@ -53,8 +55,12 @@ def decide(proposals: Iterator[Proposal], min_confidence: float) -> Answer:
 
     for proposal in proposals:
         heard.append(proposal)
-        if backing(proposal)[0] >= _SURE:
+        if backing(proposal)[0] >= (_SURE_OF_FACTS if proposal.answer.source == "kb" else _SURE):
             break
+    for proposal in heard:
+        if _goes_beyond(heard[-1].answer, proposal.answer):
+            left = proposal.answer.confidence * (1 - heard[-1].answer.confidence)
+            proposal.answer.confidence = round(left, 4)
     best, *others = sorted(
         heard, key=lambda p: (p.answer.text is not None, backing(p)), reverse=True
     )
@@ -65,6 +71,18 @@ def decide(proposals: Iterator[Proposal], min_confidence: float) -> Answer:
     if answer.text is None or answer.confidence < min_confidence:
         return _abstention(answer, [proposal for proposal in (best, *others) if proposal.so_far])
     return answer
+
+
+def _goes_beyond(chain: Answer, other: Answer) -> bool:
+    """Whether a likely chain passes through the other answer's value, and on to another one."""
+    first = next(iter(chain.evidence), None)
+    ends = (first.subject, first.object) if isinstance(first, Fact) else ()
+    return (
+        chain.source == "hybrid"
+        and chain.confidence >= _LIKELY
+        and not _same(chain.text, other.text)
+        and any(value.value in ends for value in other.values)
+    )
 
 
 def _same(one: str | None, other: str | None) -> bool:

@@ -12,7 +12,7 @@ train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid}-held.jsonl \
 
 train wordnet "$data/wordnet/wn18rr-train.tsv.gz"
 train nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz"  # not shipped
-train knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl
+train knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500
 
 hopgraph add "$data/wikidata/slice.ttl.gz" --index "$out/index"
 train parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organisations}.jsonl \

@@ -14,6 +14,7 @@ from kb.text.names import Span
 from nn.tokens import SENTENCE_NUMBERS, Role
 
 MAX_TOKENS = 900  # reached only by text that the vocabulary spells letter by letter
+_PLACEHOLDER, _BLANK = "@placeholder", "___"  # a missing name, and how the encoder knows a gap
 
 
 class Stretch(NamedTuple):
@@ -30,7 +31,8 @@ class Layout:
 
     def __init__(self, tokenizer: Tokenizer, question: str, excerpts: Sequence[Excerpt]) -> None:
         self.excerpts = list(excerpts)
-        self.question = Line("", 0, 0, question)
+        self.question = Line("", 0, 0, question.replace(_PLACEHOLDER, _BLANK))
+        self.is_cloze = _PLACEHOLDER in question
         self.prompt = "Question: "
         self._stretches: list[Stretch] = []
         self._append(self.question, -1, Role.QUESTION, "\nContext: ")

@@ -10,7 +10,7 @@ from engine.reading.layout import Layout
 from engine.reading.reading import Hop
 from kb.passage import Line, Mention
 from kb.text.cells import within_cell
-from kb.text.names import Span, locate_title
+from kb.text.names import Span, locate_title, proper_names
 from kb.text.overlap import answer_f1, answer_words
 from nn.reader import NEVER, Pointer, hop_margins
 from nn.tokens import Role
@@ -47,6 +47,8 @@ class Spans:
         stands for them.
         """
         scores, nothing = self._scores(Pointer.ANSWER, Role.BODY)
+        if self._layout.is_cloze and (names := self._names()).any():
+            scores = scores.masked_fill(~names, NEVER)
         best = scores.flatten().softmax(0).topk(min(_CONSIDERED, int((scores > NEVER).sum())))
         places = (divmod(place, len(scores)) for place in best.indices.tolist())
         left = [
@@ -98,6 +100,15 @@ class Spans:
         one = self._whole_title(one, other)
         found = [one, self._whole_title(other, one)]
         return [_balanced(option) for option in found] if all(o.text for o in found) else []
+
+    def _names(self) -> Tensor:
+        """[start, end]: the spans that are a proper name, or end one, as a surname does."""
+        names = torch.zeros(2 * self._roles.shape, dtype=torch.bool)
+        for line in (stretch.line for stretch in self._layout.stretches(Role.BODY)):
+            for span in proper_names(line.text):
+                if tokens := self._layout.tokens(Mention(line, span)):
+                    names[tokens, tokens[-1]] = True
+        return names & self._valid(Role.BODY, _LONGEST)
 
     def _tidied(self, answer: Mention) -> Mention:
         rows = {p.passage.key for p in self._layout.excerpts if p.passage.row is not None}

@@ -28,8 +28,8 @@ def chain_to(visit: Visit, answer: Candidate | None) -> list[Passage]:
     needed = visit.needed() or ([] if found else [max(visit.lead.chain, key=visit.reading.need)])
     unread = [part.passage for part in visit.lead.clues]
     chain = [p for p in visit.lead.chain if p.key in holders or p in needed or p in unread]
-    # The reader often takes no notice of the note that only led to the answer's.
-    steps = (visit.steps[passage] for passage in chain if passage.is_note and len(chain) == 1)
+    # The reader often takes no notice of the passage that says which row to look at.
+    steps = (visit.steps[passage] for passage in chain if passage.row and len(chain) == 1)
     chain = [before for before, reason in steps if before and reason.clue] + chain
     return sorted(chain, key=lambda passage: len(found) == 1 and passage.key in holders)
 

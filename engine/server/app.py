@@ -24,7 +24,7 @@ from kb.errors import HopgraphError, InputError
 from kb.text.printable import printable
 
 _PAGE = Path(__file__).with_name("page")
-_NO_QUERY = "# hopgraph does not know.\nSELECT ?answer WHERE { VALUES ?answer { } }"
+_NO_QUERY = "# hopgraph does not know.\nSELECT ?answer WHERE { FILTER(1 = 0) }"
 _MEDIA_TYPES = {
     Format.TEXT: "text/plain",
     Format.JSON: "application/json",

@@ -136,7 +136,7 @@ def test_a_result_that_is_cut_says_so(tmp_path):
 
 
 def test_answer_many_keeps_order_and_ids():
-    lines = [{"id": 7, "question": "Who left?", "context": "Bo left."}, EXAMPLES[0]]
+    lines = [{"id": 7, "question": "Who left?", "context": "Bo left at noon."}, EXAMPLES[0]]
     with engine.Engine() as qa:
         assert [(a.id, a.text) for a in qa.answer_many(lines)] == [
             (7, "Bo"),

@@ -21,7 +21,10 @@ def test_ask_shows_the_answer_and_marks_the_chain(cli):
 
 
 def test_a_batch_goes_on_after_a_bad_line(cli, jsonl):
-    lines = [{"id": 1, "question": ""}, {"id": 2, "question": "Who left?", "context": "Bo left."}]
+    lines = [
+        {"id": 1, "question": ""},
+        {"id": 2, "question": "Who left?", "context": "Bo left at noon."},
+    ]
     result = cli("ask", "--batch", jsonl("q.jsonl", lines), "--json")
     bad, good = map(json.loads, result.out.splitlines())
     assert (result.code, bad["id"], good["answer"]) == (1, 1, "Bo")

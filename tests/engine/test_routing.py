@@ -1,6 +1,6 @@
 import pytest
 
-from engine.answers import Answer, Proposal
+from engine.answers import Answer, Fact, Proposal, Value
 from engine.routing import decide
 
 
@@ -29,3 +29,10 @@ def test_an_unsure_guess_becomes_an_alternative_beside_the_partial_chain():
     answer = decide(iter([proposal(None, 0, None, ["step"]), proposal("Rome", 0.2, "kb")]), 0.3)
     assert (answer.text, answer.confidence, answer.evidence) == (None, 0.2, ["step"])
     assert answer.alternatives[0].answer == "Rome"
+
+
+def test_a_stepping_stone_gives_way_to_the_chain_that_passes_through_it():
+    director, town = proposal("Ines", 0.9, "kb"), proposal("Porto", 0.7, "hybrid")
+    director.answer.values = [Value("urn:x:Ines", "Ines")]
+    town.answer.evidence = [Fact("urn:x:Film", "urn:x:director", "urn:x:Ines", "")]
+    assert decide(iter([director, town]), 0.3).text == "Porto"
