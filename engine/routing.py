@@ -4,13 +4,16 @@ import math
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from engine.answers import Alternative, Answer, Fact, Proposal
+from torch_geometric.data import Data
+
+from engine.answers import Alternative, Answer, Evidence, Fact, Proposal
 from engine.hybrid.route import HybridRoute
 from engine.models.shared import shared_models
 from engine.parsing.route import FactRoute
 from engine.parts import Knowledge, Part
 from engine.reasoning.route import TextRoute
 from engine.sources import Opened
+from graphs.links import QUESTION
 from kb.text.overlap import answer_f1, answer_words
 
 _SURE = 0.85
@@ -105,14 +108,25 @@ def _absorb(best: Answer, other: Answer) -> None:
 
 
 def _abstention(guess: Answer, started: list[Proposal]) -> Answer:
+    so_far = list(started[0].so_far) if started else []
+    for graph in guess.graphs.values():  # the way to a guess is no way to an answer
+        graph.chosen = _nodes_of(so_far, graph)
     return Answer(
         question=guess.question,
         confidence=guess.confidence,
-        evidence=list(started[0].so_far) if started else [],
+        evidence=so_far,
         alternatives=[*_as_alternative(guess), *guess.alternatives][:_ALTERNATIVES],
         passages=guess.passages,
         graphs=guess.graphs,
     )
+
+
+def _nodes_of(evidence: list[Evidence | Fact], graph: Data) -> list[int]:
+    cited = [item.passage for item in evidence if isinstance(item, Evidence)]
+    passages = enumerate(graph.passage if "passage" in graph else ())
+    nodes = {passage.id: node for node, passage in passages if passage}
+    found = [nodes[name] for name in dict.fromkeys(cited) if name in nodes]
+    return [QUESTION, *found] if found else []
 
 
 def _as_alternative(answer: Answer) -> list[Alternative]:

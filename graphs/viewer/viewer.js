@@ -18,7 +18,7 @@ function showGraph(container, records) {
   const all = element("input", { type: "checkbox" });
   const details = element("div", { className: "details", ariaLive: "polite" });
   const more = element("label", { hidden: records.nodes.length <= FEW_NODES }, all, ` All ${records.nodes.length} nodes`);
-  const legend = element("span", {}, "Green marks the way to the answer.");
+  const legend = element("span", {}, "Green marks the way taken.");
   container.classList.add("viewer");
   container.cy?.destroy();
   container.replaceChildren(canvas, element("div", { className: "tools" }, picker, more, legend), details);

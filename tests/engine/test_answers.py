@@ -70,6 +70,8 @@ def test_what_the_demo_does_not_say_is_not_known(question):
 def test_a_broken_chain_shows_how_far_it_got():
     answer = engine.answer("Where was the director of Ghost World born?")
     assert "Terry Zwigoff" in answer.evidence[0].text
+    graph = answer.graphs["cognitive"]
+    assert [graph.label[node] for node in graph.chosen[1:]] == ["Ghost World (film)"]
 
 
 def test_given_text_of_any_length_is_read():

@@ -50,7 +50,7 @@ function showAnswer(result) {
   byId("evidence-title").textContent = !result.evidence.length ? "" : known ? "Evidence" : "The chain got this far";
   byId("evidence").replaceChildren(...result.evidence.map((item) => evidenceItem(item, result.answer)));
   const rivals = result.alternatives.map((rival) => `${shortened(rival.answer, 60)} (${percent(rival.confidence)})`);
-  byId("alternatives").textContent = rivals.length ? `${known ? "Runners-up" : "Best guesses"}: ${rivals.join(", ")}` : "";
+  byId("alternatives").textContent = rivals.length ? `${known ? "Runners-up" : "Best guesses"}: ${rivals.join(" · ")}` : "";
   byId("query").hidden = byId("copy-sparql").hidden = !result.sparql;
   byId("sparql").textContent = result.sparql;
   showTabs(result.graphs, result.source === "kb" ? "semantic" : "cognitive");
