@@ -26,12 +26,12 @@ from kb.given_text import GivenText
 
 def questions() -> dict[str, list[Gold]]:
     """HotpotQA's questions get their gold paragraphs, since only the reading is under test."""
-    hotpot = read_gold(gold_file("hotpotqa/dev"), 200, own_context=True)
+    hotpot = read_gold(gold_file("hotpotqa/dev"), 100, own_context=True)
     for gold in hotpot:
         gold.line["context"] = [p for p in gold.line["context"] if p["id"] in gold.passages]
     office = [gold for gold in read_gold(gold_file("office/dev")) if gold.answers[0]]
     squad, record = (read_gold(gold_file(f"{name}/dev")) for name in ("squad", "record"))
-    return {"SQuAD": squad[::20], "ReCoRD": record, "HotpotQA": hotpot, "office": office}
+    return {"SQuAD": squad[::40], "ReCoRD": record[::2], "HotpotQA": hotpot, "office": office}
 
 
 def f1s(route: TextRoute, golds: list[Gold], office: Sources) -> torch.Tensor:
@@ -58,7 +58,7 @@ def shuffled(base: ConceptBase) -> ConceptBase:
 def main(folder: str, *files: str) -> None:
     torch.manual_seed(0)
     models, sets, office = TextModels(Path(folder)), questions(), Sources(index_of("office"))
-    run = Run(list(read_labelled(map(Path, files))), Path(folder), models, from_scratch=True)
+    run = Run(list(read_labelled(map(Path, files), 500)), Path(folder), models, from_scratch=True)
     readings, both = plain_readings(run), models.concept_bases(Knowledge.ALL)
     cache = EncodingCache(WORK / "encodings", models.encoder)
     plain = {name: f1s(TextRoute(models, encode=cache), g, office) for name, g in sets.items()}

@@ -13,6 +13,7 @@ from hybrids import with_facts
 from lookups import lookup
 from organisations import organisation
 from pyoxigraph import serialize
+from remarks import remark
 from superlatives import superlative
 
 MULTI_HOP = ("hotpotqa", "2wiki", "musique")
@@ -53,6 +54,7 @@ def main(data: Path, out: Path) -> None:
     write("generated", [*map(comparison, range(900)), *map(lookup, range(450))])
     write("generated-few", [*map(comparison, range(50)), *map(lookup, range(220))])
     write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
+    write("remarks-held", map(remark, range(130)))
     write("simple", read("wikidata/train-simple")[:3500])
     invented = []
     for seed in range(16):

@@ -7,7 +7,7 @@ train() { hopgraph train "$@" --from-scratch --out "$out"; }
 
 train retriever "$made"/{multi-hop,multi-hop-held,one-hop-few,generated-few}.jsonl --steps 280
 train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}.jsonl
-train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid}-held.jsonl \
+train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks}-held.jsonl \
     --calibrate "$made/tune.jsonl"
 
 train wordnet "$data/wordnet/wn18rr-train.tsv.gz"

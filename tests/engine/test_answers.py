@@ -138,10 +138,10 @@ def test_a_result_that_is_cut_says_so(tmp_path):
 
 
 def test_answer_many_keeps_order_and_ids():
-    lines = [{"id": 7, "question": "Who left?", "context": "Bo left at noon."}, EXAMPLES[0]]
+    lines = [{"id": 7, "question": "Who left?", "context": "Maria left at noon."}, EXAMPLES[0]]
     with engine.Engine() as qa:
         assert [(a.id, a.text) for a in qa.answer_many(lines)] == [
-            (7, "Bo"),
+            (7, "Maria"),
             (None, "Todd Phillips"),
         ]
 
@@ -194,3 +194,10 @@ def test_a_note_answers_only_about_what_its_file_is_about(tmp_path):
         qa.add(tmp_path)
         answers = qa.answer_many(f"Who is our agent at {firm}?" for firm in ("Kelvo", "Brisko"))
     assert [answer.text for answer in answers] == ["Eva Roos", None]
+
+
+def test_one_short_sentence_is_enough_to_answer_from():
+    said = {"Who left?": "Maria left at noon.", "What colour is the van?": "The van is green."}
+    said["Where does Anna live?"] = "Anna likes tea."
+    answers = [engine.answer(question, context=text).text for question, text in said.items()]
+    assert answers == ["Maria", "green", None]

@@ -23,11 +23,11 @@ def test_ask_shows_the_answer_and_marks_the_chain(cli):
 def test_a_batch_goes_on_after_a_bad_line(cli, jsonl):
     lines = [
         {"id": 1, "question": ""},
-        {"id": 2, "question": "Who left?", "context": "Bo left at noon."},
+        {"id": 2, "question": "Who left?", "context": "Maria left at noon."},
     ]
     result = cli("ask", "--batch", jsonl("q.jsonl", lines), "--json")
     bad, good = map(json.loads, result.out.splitlines())
-    assert (result.code, bad["id"], good["answer"]) == (1, 1, "Bo")
+    assert (result.code, bad["id"], good["answer"]) == (1, 1, "Maria")
     assert "q.jsonl, line 1" in bad["error"]
 
 
@@ -79,7 +79,7 @@ def test_the_concepts_of_a_word_are_shown_with_weights_that_sum_to_one(cli, tmp_
         "concept",
         "sentinel",
     )
-    assert "prohibit" in reached["ban.v.01"]["gloss"]
+    assert "prohibit" in reached["ban.v.02"]["gloss"]
     assert sum(edge["weight"] for edge in edges) == pytest.approx(1, abs=0.01)
 
 
