@@ -43,7 +43,7 @@ class FeatureScorer(Sequential):
 
     def forward(self, features: Tensor) -> Tensor:
         """[..., features] to [...] logits."""
-        logits: Tensor = super().forward(features)
+        logits: Tensor = super().forward(features)  # type: ignore[no-untyped-call]
         return logits.squeeze(-1)
 
 

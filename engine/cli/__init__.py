@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -37,6 +38,8 @@ def main() -> None:
     log = logging.getLogger("hopgraph")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack a letter of an answer
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="hopgraph")
     except HopgraphError as error:

@@ -129,3 +129,10 @@ def test_a_server_that_replies_nonsense_is_an_error_and_not_an_abstention(cli, o
         result = cli("ask", QUESTION, option, url)
     assert (result.code, result.out) == (1, "")
     assert url in result.err
+
+
+def test_a_letter_that_the_console_lacks_is_spelled_out(cli, tmp_path, monkeypatch):
+    (tmp_path / "Peña.txt").write_text("Hello.")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert cli("add", tmp_path / "Peña.txt", "--index", tmp_path / "index").code == 0
+    assert rb"Pe\xf1a" in sys.stdout.buffer.getvalue()
