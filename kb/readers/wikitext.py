@@ -43,6 +43,7 @@ _SHOWN = {
     "sortname": [0, 1],
     "as of": [0],
     "circa": [0],
+    "oldstyledate": [0, 1],
 }
 
 

@@ -18,8 +18,8 @@ from tests.wiki import mock_wiki
 
 # Each needs a hyperlink. The last one also begins at a redirect.
 WIKI_QUESTIONS = {
-    "When was the author of the novel with the character Dagny Taggart born?": "1905",
-    "On what date was the mission launched that Collins was removed from before Apollo 11?": "1968",
+    "Who is the twin sister of the god who guided the arrow that killed Achilles?": "Artemis",
+    "What is the capital of the country whose military is the Angolan Armed Forces?": "Luanda",
     "In which city was the philosopher whom AynRand called her greatest influence born?": "Stagira",
 }
 
