@@ -14,6 +14,7 @@ from engine.reading.system1 import Encode, System1
 from engine.reasoning.evidence import chain_to, evidence_for
 from engine.reasoning.explorer import TextExplorer
 from engine.reasoning.features import NodeFeatures, best_visit
+from engine.reasoning.roles import is_role
 from engine.reasoning.search import Visit, grow
 from engine.reasoning.ties import is_about_something_else
 from engine.retrieval.beam import BEAM, Retrieval, find_paths
@@ -96,10 +97,13 @@ class TextRoute:
 
 
 def _doubt_strays(found: Exploration) -> None:
-    """System 2 learned from entries, which never leave their subject unsaid as notes do."""
+    """System 2 learned from entries, which never leave a subject or a role's holder unsaid."""
+    knows_holder = any(visit.lead.focus and visit.answers for visit in found.visits)
     for node in _answer_nodes(found.graph):
         visit = best_visit(found.visits, node)
-        if is_about_something_else(chain_to(visit, visit.answers[node]), found.links):
+        answer = visit.answers[node]
+        only_role = knows_holder and answer.place and is_role(answer.place, found.links.question)
+        if only_role or is_about_something_else(chain_to(visit, answer), found.links):
             found.graph.score[node] *= _STRAY
 
 

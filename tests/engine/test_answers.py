@@ -201,3 +201,10 @@ def test_one_short_sentence_is_enough_to_answer_from():
     said["Where does Anna live?"] = "Anna likes tea."
     answers = [engine.answer(question, context=text).text for question, text in said.items()]
     assert answers == ["Maria", "green", None]
+
+
+def test_every_graph_comes_in_every_format():
+    answer = engine.answer(EXAMPLES[3], knowledge="wordnet")
+    for name in ("cognitive", "links", "semantic", "concepts"):
+        for form in ("text", "json", "dot", "graphml", "html"):
+            assert "George" in answer.export(name, form), (name, form)

@@ -50,18 +50,17 @@ def test_sparql_prints_only_the_query(cli):
     assert "# character role, Princess Leia" in query
 
 
-@pytest.mark.parametrize("name", ["cognitive", "links", "semantic", "concepts"])
 @pytest.mark.parametrize(
-    ("form", "sign"),
+    ("name", "form", "sign"),
     [
-        ("text", "[0] "),
-        ("json", '"nodes"'),
-        ("dot", "digraph"),
-        ("graphml", "<graphml"),
-        ("html", "showGraph"),
+        ("cognitive", "text", "[0] "),
+        ("cognitive", "html", "showGraph"),
+        ("links", "json", '"paths"'),
+        ("semantic", "dot", "digraph"),
+        ("concepts", "graphml", "<graphml"),
     ],
 )
-def test_every_graph_comes_in_every_format(cli, name, form, sign):
+def test_graph_prints_the_graph_and_format_asked_for(cli, name, form, sign):
     question = EXAMPLES[2] if name == "semantic" else QUESTION
     shown = cli("graph", name, question, "--format", form).out
     assert sign in shown

@@ -3,6 +3,7 @@
 from itertools import count
 
 import torch
+from pyoxigraph import NamedNode, Variable
 
 from engine.parsing.search import Candidate as Parsed
 from engine.parsing.search import find_graphs
@@ -10,7 +11,7 @@ from engine.reading.reading import Candidate, Reading
 from engine.reasoning.search import MAX_NODES, MAX_READINGS, Lead, grow
 from engine.retrieval.beam import Step, find_paths
 from graphs.cognitive import CognitiveGraph, Reason
-from graphs.semantic.structure import SemanticGraph
+from graphs.semantic.structure import ANSWER, Edge, Relation, SemanticGraph
 from kb.passage import Passage
 from nn.tokens import Kind
 
@@ -107,22 +108,24 @@ def test_a_hub_ends_within_the_budget():
 
 def test_an_empty_graph_is_neither_kept_nor_grown_but_may_be_counted():
     def named(name, action):
-        return Parsed(SemanticGraph(edges=(name,)), action, -len(name))
+        edge = Edge(ANSWER, Relation(NamedNode("urn:x:p"), name), Variable("x"))
+        return Parsed(SemanticGraph((edge,)), action, -len(name))
+
+    def name_of(candidate):
+        return candidate.graph.edges[0].relation.label
 
     class Grower:
         def start(self):
             return [named("full", "ae"), named("empty", "ae")]
 
         def grow(self, beam):
-            return [
-                named(f"{c.graph.edges[0]}+", "ac") for c in beam if "+" not in c.graph.edges[0]
-            ]
+            return [named(f"{name_of(c)}+", "ac") for c in beam if "+" not in name_of(c)]
 
         def run(self, candidates):
             for candidate in candidates:
-                candidate.values = [] if "empty" in candidate.graph.edges[0] else ["x"]
+                candidate.values = [] if "empty" in name_of(candidate) else ["x"]
 
         def finish(self, candidate):
             return [] if candidate.values else [named("count of empty", "count")]
 
-    assert [c.graph.edges[0] for c in find_graphs(Grower())] == ["full", "full+", "count of empty"]
+    assert list(map(name_of, find_graphs(Grower()))) == ["full", "full+", "count of empty"]

@@ -17,7 +17,7 @@ from pathlib import Path
 from kb.index.local import LocalIndex
 from kb.index.sync import Additions
 print(flush=True)
-LocalIndex(Path(sys.argv[1])).add(Additions([Path(sys.argv[2]))])
+LocalIndex(Path(sys.argv[1])).add(Additions([Path(sys.argv[2])]))
 """
 
 
@@ -30,10 +30,13 @@ def write_version(folder, version):
 def editions(index):
     """What each passage and the triple say, in one generation."""
     try:
-        stores = index.current()
-        rows = stores.facts.backend.select("SELECT ?v WHERE { ?s ?p ?v }")
+        return editions_in(index.current())
     except StoreError:  # swept away under the query; the engine also asks once more
-        return editions(index)
+        return editions_in(index.current())
+
+
+def editions_in(stores):
+    rows = stores.facts.backend.select("SELECT ?v WHERE { ?s ?p ?v }")
     texts = [hit.passage.text for hit in stores.passages.search("edition", 2 * FILES)]
     return [text.split()[-1].rstrip(".") for text in texts] + [row["v"].value for row in rows]
 
