@@ -10,14 +10,16 @@ from torch import Tensor
 
 from engine.models.parser_models import Encoded
 from graphs.semantic.structure import Entity
-from kb.rdf.knowledge_base import Facts
-from kb.rdf.linking import Linked
+from kb.rdf.knowledge_base import Facts, KnowledgeBase
+from kb.rdf.linking import Linked, name_fit
+from kb.rdf.names import Named
 from kb.rdf.vocabulary import TYPE
 from kb.text.names import Span
 from kb.text.words import STOP_WORDS, words
 from nn.guide import Linker
 
 _KEPT, _KEPT_CLASSES = 40, 8
+_LIKELY, _ANCHORS, _QUALIFYING = -3.0, 3, 200  # a logit; things asked about; values of each
 
 
 class Mentioned(NamedTuple):
@@ -62,6 +64,40 @@ def with_class_words(
             longer = entity._replace(span=Span(entity.span.start, class_.span.end))
             found = {e: m for e, m in found.items() if not e.span.meets(longer.span)}
             found[longer] = Mentioned(things[entity].linked, logit)
+    return dict(sorted(found.items(), key=lambda item: item[1].logit, reverse=True))
+
+
+def with_qualifying_things(
+    things: dict[Entity, Mentioned], question: str, kb: KnowledgeBase
+) -> dict[Entity, Mentioned]:
+    """Beside a show, one name may mean a role in it, however many namesakes are famous."""
+    named = {e: m.logit for e, m in things.items() if not e.label.islower()}
+    pooled = {  # that the word names anything at all
+        span: math.log(sum(math.exp(logit) for e, logit in named.items() if e.span == span))
+        for span in (entity.span for entity in named if entity.span.of(question).isalpha())
+    }
+    singles = {span: logit for span, logit in pooled.items() if logit > _LIKELY}
+    likely = (e for e in named if named[e] > _LIKELY and isinstance(e.term, NamedNode))
+    anchors = [entity for entity in likely if singles.keys() - {entity.span}]
+    pattern = f"?p ?statement . ?statement ?q ?v {kb.vocabulary.only_qualifiers('?q')}"
+    queries = [
+        f"SELECT DISTINCT ?v WHERE {{ {anchor.term} {pattern} }} LIMIT {_QUALIFYING}"
+        for anchor in anchors[:_ANCHORS]
+        if not kb.vocabulary.is_plain(anchor.term)
+    ]
+    values = (row.get("v") for rows in kb.select_each(queries) for row in rows)
+    names = kb.names(value for value in values if isinstance(value, NamedNode))
+    found, known = dict(things), {entity.term for entity in things}
+    for span, logit in singles.items():
+        for term, called in names.items():
+            if (
+                term not in known
+                and not called[0].islower()
+                and set(words(span.of(question))) <= set(words(called[0]))
+            ):
+                fit = name_fit(span.of(question), called[0])
+                linked = Linked(Named(term, called, incoming=1), span, fit, by_label=True)
+                found[Entity(term, called[0], span)] = Mentioned(linked, logit)
     return dict(sorted(found.items(), key=lambda item: item[1].logit, reverse=True))
 
 

@@ -11,7 +11,7 @@ import torch
 from pyoxigraph import NamedNode
 
 from engine.models.parser_models import ParserModels
-from engine.parsing.mentions import likely_things, with_class_words
+from engine.parsing.mentions import likely_things, with_class_words, with_qualifying_things
 from graphs.semantic.data import Use, uses
 from graphs.semantic.structure import Relation, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
@@ -64,7 +64,7 @@ class Question:
         self._states = self._guide(encoded.tokens[None], self._present)
         self.triggers: list[float] = self._guide.triggers(self._states, self._present)[0].tolist()
         things = likely_things(text, encoded, link(text, kb.lookup), parser.linker)
-        self.things = with_class_words(things, text, kb)
+        self.things = with_qualifying_things(with_class_words(things, text, kb), text, kb)
         content = [w for w in _WORD.finditer(text) if w[0].lower() not in STOP_WORDS][:_MOST_WORDS]
         self._spans = [Span(*word.span()) for word in content]
         self._stems = ["".join(stems(word[0])) for word in content]

@@ -208,3 +208,13 @@ def test_every_graph_comes_in_every_format():
     for name in ("cognitive", "links", "semantic", "concepts"):
         for form in ("text", "json", "dot", "graphml", "html"):
             assert "George" in answer.export(name, form), (name, form)
+
+
+def test_a_first_name_finds_a_role_among_better_known_namesakes():
+    graph, wd = rdflib.Graph().parse(FACTS), rdflib.Namespace("http://www.wikidata.org/entity/")
+    child = rdflib.URIRef("http://www.wikidata.org/prop/direct/P40")
+    for number in range(12):
+        namesake = wd[f"Q9{number:08}"]
+        graph.add((namesake, rdflib.RDFS.label, rdflib.Literal(f"Leia N{number}", "en")))
+        graph += ((namesake, child, wd[f"Q8{n:08}"]) for n in range(30))
+    assert engine.answer("who plays leia in star wars?", graph=graph).text == "Carrie Fisher"
