@@ -1,6 +1,8 @@
-"""Draws accuracy against the share answered, after `quality.py hotpotqa/dev`."""
+"""Draws accuracy against the share answered, from answers to HotpotQA's dev: [ANSWERS]."""
 
+import sys
 from itertools import accumulate
+from pathlib import Path
 
 from matplotlib import pyplot
 from sets import ROOT, WORK, gold_file, read
@@ -9,8 +11,8 @@ from engine.api import MIN_CONFIDENCE
 from engine.evaluation.gold import read_gold
 from engine.evaluation.metrics import measures
 
-answers = read(WORK / "answers/hotpotqa-dev.jsonl")
-pairs = zip(read_gold(gold_file("hotpotqa/dev")), answers, strict=True)
+answers = read(Path(sys.argv[1]) if sys.argv[1:] else WORK / "answers/hotpotqa-dev-500.jsonl")
+pairs = zip(read_gold(gold_file("hotpotqa/dev"), len(answers)), answers, strict=True)
 rated = sorted(((a["confidence"], measures(gold, a)["f1"]) for gold, a in pairs), reverse=True)
 shares = [100 * count / len(rated) for count in range(1, len(rated) + 1)]
 means = [100 * total / n for n, total in enumerate(accumulate(f1 for _, f1 in rated), 1)]

@@ -65,7 +65,7 @@ def syncing() -> None:
 
 
 def asking(largest: int) -> None:
-    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:60])
+    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:20])
     for size in (13_629, largest):
         index, answers = WORK / f"index-{size}", WORK / "scratch.jsonl"
         if not index.exists():

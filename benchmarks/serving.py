@@ -36,7 +36,7 @@ def run(url: str, pid: int, duration: float) -> None:
         return outcomes
 
     http = httpx.Client(base_url=url, timeout=120, trust_env=False)
-    questions = [gold["question"] for gold in read(gold_file("hotpotqa/dev"))[:30]]
+    questions = [gold["question"] for gold in read(gold_file("hotpotqa/dev"))[:10]]
     alone = {question: ask(question) for question in questions}
     end, health, memory = time.monotonic() + duration, [], []
     with ThreadPoolExecutor(CLIENTS) as pool:

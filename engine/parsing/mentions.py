@@ -10,7 +10,7 @@ from torch import Tensor
 
 from engine.models.parser_models import Encoded
 from graphs.semantic.structure import Entity
-from kb.rdf.knowledge_base import Facts, KnowledgeBase
+from kb.rdf.knowledge_base import Facts
 from kb.rdf.linking import Linked, name_fit
 from kb.rdf.names import Named
 from kb.rdf.vocabulary import TYPE
@@ -68,7 +68,7 @@ def with_class_words(
 
 
 def with_qualifying_things(
-    things: dict[Entity, Mentioned], question: str, kb: KnowledgeBase
+    things: dict[Entity, Mentioned], question: str, facts: Facts
 ) -> dict[Entity, Mentioned]:
     """Beside a show, one name may mean a role in it, however many namesakes are famous."""
     named = {e: m.logit for e, m in things.items() if not e.label.islower()}
@@ -77,28 +77,27 @@ def with_qualifying_things(
         for span in (entity.span for entity in named if entity.span.of(question).isalpha())
     }
     singles = {span: logit for span, logit in pooled.items() if logit > _LIKELY}
-    likely = (e for e in named if named[e] > _LIKELY and isinstance(e.term, NamedNode))
-    anchors = [entity for entity in likely if singles.keys() - {entity.span}]
-    pattern = f"?p ?statement . ?statement ?q ?v {kb.vocabulary.only_qualifiers('?q')}"
-    queries = [
-        f"SELECT DISTINCT ?v WHERE {{ {anchor.term} {pattern} }} LIMIT {_QUALIFYING}"
-        for anchor in anchors[:_ANCHORS]
-        if not kb.vocabulary.is_plain(anchor.term)
-    ]
-    values = (row.get("v") for rows in kb.select_each(queries) for row in rows)
-    names = kb.names(value for value in values if isinstance(value, NamedNode))
+    likely = (entity for entity, logit in named.items() if logit > _LIKELY)
+    anchors = [entity for entity in likely if singles.keys() - {entity.span}][:_ANCHORS]
     found, known = dict(things), {entity.term for entity in things}
-    for span, logit in singles.items():
-        for term, called in names.items():
-            if (
-                term not in known
-                and not called[0].islower()
-                and set(words(span.of(question))) <= set(words(called[0]))
-            ):
-                fit = name_fit(span.of(question), called[0])
-                linked = Linked(Named(term, called, incoming=1), span, fit, by_label=True)
-                found[Entity(term, called[0], span)] = Mentioned(linked, logit)
+    for anchor in anchors:
+        for thing in _qualifying(anchor, facts):
+            for span, logit in singles.items():
+                word, label = span.of(question), thing.names[0]
+                is_new = thing.term not in known and not span.meets(anchor.span)
+                if is_new and not label.islower() and set(words(word)) <= set(words(label)):
+                    linked = Linked(thing, span, name_fit(word, label), by_label=True)
+                    found[Entity(thing.term, label, span)] = Mentioned(linked, logit)
     return dict(sorted(found.items(), key=lambda item: item[1].logit, reverse=True))
+
+
+def _qualifying(anchor: Entity, facts: Facts) -> list[Named]:
+    if not isinstance(anchor.term, NamedNode) or facts.vocabulary.is_plain(anchor.term):
+        return []
+    pattern = f"{anchor.term} ?p ?s . ?s ?q ?v {facts.vocabulary.only_qualifiers('?q')}"
+    rows = facts.backend.select(f"SELECT DISTINCT ?v WHERE {{ {pattern} }} LIMIT {_QUALIFYING}")
+    values = (value for row in rows if isinstance(value := row.get("v"), NamedNode))
+    return [Named(term, called, incoming=1) for term, called in facts.names(values).items()]
 
 
 def link_inputs(question: str, encoded: Encoded, found: Sequence[Linked]) -> tuple[Tensor, Tensor]:
