@@ -15,7 +15,8 @@ from haystack_integrations.components.readers.transformers import TransformersEx
 
 started, store = time.perf_counter(), InMemoryDocumentStore()
 with gzip.open(sys.argv[1], "rt", encoding="utf-8") as lines:
-    texts = {r["id"]: f"{r['title']}. {''.join(r['sentences'])}" for r in map(json.loads, lines)}
+    records = list(map(json.loads, lines))
+texts = {r["id"]: f"{r['title']}. {r.get('text') or ''.join(r['sentences'])}" for r in records}
 store.write_documents([Document(id=name, content=text) for name, text in texts.items()])
 print(time.perf_counter() - started, flush=True)
 

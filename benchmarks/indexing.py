@@ -25,6 +25,8 @@ NAME = re.compile(r"\b[A-Z][a-z]{3,}")
 def passages() -> Iterator[dict]:
     """HotpotQA's corpus, then the three corpora again and again, with other names each time."""
     corpora = [read(SOURCES[name][0]) for name in ("hotpotqa", "2wiki", "musique")]
+    for record in (record for corpus in corpora for record in corpus if "text" in record):
+        record["sentences"] = [record.pop("text")]
     yield from corpora[0]
     for copy in count():
         ending = rf"\g<0>{chr(97 + copy % 26)}{chr(97 + copy // 26)}"

@@ -36,8 +36,7 @@ def clock(owner: type, method: str, label: str, count=lambda *_: 0) -> None:
 def best_rate(dtype: torch.dtype) -> float:
     """Operations a second in a large square matrix product."""
     square = torch.ones(1536, 1536, dtype=dtype)
-    multiply = torch._int_mm if dtype == torch.int8 else torch.mm
-    return 2 * 1536**3 / min(timeit.repeat(lambda: multiply(square, square), number=1, repeat=8))
+    return 2 * 1536**3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=8))
 
 
 def start_up() -> None:
@@ -49,7 +48,7 @@ def start_up() -> None:
         "a cold ask": [HOPGRAPH, "ask", EXAMPLES[0], "--index", index_of("hotpotqa")],
     }
     for name, command in commands.items():
-        print(f"{name}: {min(cost(*command) for _ in range(2))}")
+        print(f"{name}: {min(cost(*command) for _ in range(2)).seconds:.2f} s")
 
 
 def main(count: str = "60") -> None:
@@ -70,8 +69,8 @@ def main(count: str = "60") -> None:
     for label, spent in seconds.most_common():
         print(f"{label}: {1000 * spent / len(golds):.0f} ms, {spent / total:.0%}")
     weights = {"reader's encoder": 85e6, "retriever's encoder": 10.6e6}  # without embeddings
-    kinds = [torch.int8 if models._int8 else models.precision, models.precision]
-    for (label, size), dtype in zip(weights.items(), kinds, strict=True):
+    dtype = models.precision  # torch has no fast plain int8 product to compare with
+    for label, size in weights.items():
         share = 2 * size * tokens[label] / seconds[label] / best_rate(dtype)
         print(
             f"{label}: {tokens[label] / len(golds):.0f} tokens, {share:.0%} of the best in {dtype}"
