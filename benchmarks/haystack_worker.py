@@ -26,6 +26,7 @@ reader = TransformersExtractiveReader(model="deepset/roberta-base-squad2", no_an
 ranker.warm_up()
 reader.warm_up()
 for question in map(str.strip, sys.stdin):
-    documents = ranker.run(question, retriever.run(question)["documents"])["documents"]
-    answers = reader.run(question, documents, top_k=1)["answers"]
+    found = retriever.run(query=question)["documents"]
+    ranked = ranker.run(query=question, documents=found)["documents"]
+    answers = reader.run(query=question, documents=ranked, top_k=1)["answers"]
     print(json.dumps({"answer": answers[0].data if answers else None}), flush=True)
