@@ -96,8 +96,9 @@ def _qualifying(anchor: Entity, facts: Facts) -> list[Named]:
         return []
     pattern = f"{anchor.term} ?p ?s . ?s ?q ?v {facts.vocabulary.only_qualifiers('?q')}"
     rows = facts.backend.select(f"SELECT DISTINCT ?v WHERE {{ {pattern} }} LIMIT {_QUALIFYING}")
-    values = (value for row in rows if isinstance(value := row.get("v"), NamedNode))
-    return [Named(term, called, incoming=1) for term, called in facts.names(values).items()]
+    values = [value for row in rows if isinstance(value := row.get("v"), NamedNode)]
+    names = facts.names(values)
+    return [Named(value, names[value], incoming=1) for value in values]
 
 
 def link_inputs(question: str, encoded: Encoded, found: Sequence[Linked]) -> tuple[Tensor, Tensor]:
