@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet $(PIP_FLAGS) --constraint constraints.txt
 QUESTION := Who is the director of the 2003 film which has scenes in it filmed at the Quality Cafe in Los Angeles?
 
 .PHONY: demo test test-servers lint install-check
