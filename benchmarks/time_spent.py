@@ -55,7 +55,7 @@ def main(count: str = "60") -> None:
     start_up()
     qa, models = engine.Engine(index_of("hotpotqa")), shared_models(None, "cpu")[0]
     qa.answer(EXAMPLES[0])
-    clock(FrozenEncoder, "forward", "reader's encoder", lambda batch: sum(map(len, batch)))
+    clock(FrozenEncoder, "forward", "reader's encoder", len)
     clock(
         PathRetriever, "encode", "retriever's encoder", lambda _ids, _kinds, mask: int(mask.sum())
     )

@@ -14,13 +14,13 @@ from engine.parts import Knowledge, Part
 from engine.questions import checked_knowledge, checked_question, checked_threshold
 from engine.sources import Opened, Sources
 from kb.errors import InputError, StoreError
-from kb.given_text import GivenText
-from kb.index.sync import Additions, Changes
+from kb.index.changes import Additions, Changes
 
 if TYPE_CHECKING:
     import rdflib
 
     from engine.routing import Router
+    from kb.given_text import GivenText
 
 Location = str | PathLike[str]
 Document = Mapping[str, Any]
@@ -63,7 +63,7 @@ class Engine:
             wikipedia=wikipedia,
             wiki_api=wiki_api,
         )
-        self._context = None if context is None else GivenText.of(context)
+        self._context = None if context is None else _given(context)
         self._min_confidence = checked_threshold(min_confidence, MIN_CONFIDENCE)
         self._weights = Path(weights).expanduser().resolve() if weights else None
         self._device, self._knowledge = device, checked_knowledge(knowledge)
@@ -143,7 +143,7 @@ class Engine:
         """By whichever routes make that graph; with none, as `answer` does."""
         started, asked = time.perf_counter(), checked_question(question)
         threshold = checked_threshold(min_confidence, self._min_confidence)
-        given = self._context if context is None else GivenText.of(context)
+        given = self._context if context is None else _given(context)
         needs_knowledge = graph == GraphName.CONCEPTS and self._knowledge == Knowledge.NONE
 
         def attempt() -> Answer:
@@ -184,6 +184,12 @@ def answer(question: str, *, id: str | int | None = None, **options: Any) -> Ans
     """Answers one question. Takes the options of `Engine`; the models stay loaded."""
     with Engine(**options) as qa:
         return qa.answer(question, id=id)
+
+
+def _given(context: Context) -> "GivenText":
+    from kb.given_text import GivenText
+
+    return GivenText.of(context)
 
 
 def _flattened(items: Iterable[Any]) -> Iterator[Any]:

@@ -1,5 +1,7 @@
 """Works out, from a caller's options, which passages and which facts a question is put to."""
 
+from __future__ import annotations
+
 import logging
 import os
 from functools import cached_property
@@ -7,20 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.demo import demo_index
-from kb.combined import Combined
 from kb.errors import InputError
-from kb.http import checked_url
-from kb.index.index import Generation, Index
 from kb.index.local import LocalIndex
-from kb.rdf.backend import RdflibBackend
-from kb.rdf.knowledge_base import Facts, KnowledgeBase
-from kb.rdf.wikibase import Wikibase, detect_vocabulary
-from kb.source import PassageSource
+from kb.urls import checked_url
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # each backend is imported when it is used, so that `--help` is quick
     import rdflib
 
+    from kb.index.index import Generation, Index
     from kb.mediawiki.client import Wiki
+    from kb.rdf.knowledge_base import KnowledgeBase
+    from kb.source import PassageSource
 
 _log = logging.getLogger("hopgraph")
 
@@ -39,7 +38,7 @@ class Sources:
         *,
         endpoint: str | None = None,
         wikidata: bool = False,
-        graph: "rdflib.Graph | None" = None,
+        graph: rdflib.Graph | None = None,
         wikipedia: bool = False,
         wiki_api: str | None = None,
     ) -> None:
@@ -72,6 +71,8 @@ class Sources:
 
     def open(self, question: str) -> Opened:
         """As they are now. An index with nothing in it counts as one with no passages."""
+        from kb.combined import Combined
+
         stores = self.index.current() if self._named or self.is_demo else None
         facts = self._facts(stores)
         texts = [stores.passages] if stores and (stores.size or not (facts or self._wiki)) else []
@@ -104,11 +105,14 @@ class Sources:
         return kb.with_names(indexed[url]) if url in indexed else kb
 
     def _connect(self, url: str | None) -> KnowledgeBase:
+        from kb.rdf import remote_names
+        from kb.rdf.backend import RdflibBackend
+        from kb.rdf.endpoint import Endpoint
+        from kb.rdf.knowledge_base import Facts, KnowledgeBase
+        from kb.rdf.wikibase import Wikibase, detect_vocabulary
+
         if self._graph is not None:
             return KnowledgeBase.indexing(RdflibBackend(self._graph))
-        from kb.rdf import remote_names
-        from kb.rdf.endpoint import Endpoint
-
         backend = Endpoint(url or remote_names.WIKIDATA_ENDPOINT)
         facts = Facts(backend, Wikibase() if self._wikidata else detect_vocabulary(backend))
         if not self._wikidata:
@@ -117,7 +121,7 @@ class Sources:
         return KnowledgeBase(backend, facts.vocabulary, remote_names.WikibaseSearch(facts, api))
 
 
-def _wiki(api: str | None) -> "Wiki":
+def _wiki(api: str | None) -> Wiki:
     from kb.mediawiki.client import WIKIPEDIA_API, Wiki
 
     return Wiki(api or WIKIPEDIA_API)

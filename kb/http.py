@@ -8,14 +8,13 @@ from http.client import HTTPException
 from importlib.metadata import version
 from typing import TypeVar
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
 
 from kb.errors import InputError, ServiceError
+from kb.urls import is_wikimedia
 
 Reply = TypeVar("Reply")
 TIMEOUT = 25  # seconds for one request
 _PATIENCE, _TRIES = 20.0, 4  # seconds of waiting, over all tries
-_WIKIMEDIA = ("wikidata.org", "wikipedia.org", "wikimedia.org")
 
 
 class Busy(Exception):
@@ -24,23 +23,6 @@ class Busy(Exception):
     def __init__(self, reason: str, retry_after: str | None) -> None:
         super().__init__(reason)
         self.retry_after = retry_after
-
-
-def checked_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if "@" in url.partition("//")[2].partition("/")[0]:
-        raise InputError("an address must not hold a user name or a password")
-    if not usable:
-        raise InputError(f"{url!r} is not an http or https address")
-    return url
-
-
-def is_wikimedia(url: str) -> bool:
-    return f".{urlsplit(url).hostname}".endswith(tuple(f".{domain}" for domain in _WIKIMEDIA))
 
 
 def user_agent(url: str) -> str:

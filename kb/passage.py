@@ -62,7 +62,7 @@ class Passage:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Keys of the names that other text may call this passage by, the fullest first."""
-        called = (self.subject, self.title, self.heading or "")
+        called = filter(None, (self.subject, self.title, self.heading))
         return tuple(dict.fromkeys(key for name in called for key in name_keys(name)))
 
     @cached_property

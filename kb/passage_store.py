@@ -1,13 +1,14 @@
 """A `PassageSource` on tantivy: BM25, names and phrases, on disk or in memory."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import Self
 
+import orjson
 from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
 
 from kb.passage import Passage
@@ -17,20 +18,24 @@ from kb.text.words import STEMMER, composed, stems, terms
 
 SCHEMA_VERSION = 1  # raise it with any change to the fields or the analysis: stores then rebuild
 
-_WRITER_BYTES = 64_000_000
+_WRITER_BYTES = 24_000_000
 CAPTION_BOOST = 0.5
 FIRST_PASSAGE_BONUS = 2.0
 LONGEST_NAME = 300
+_DEFAULTS = {field.name: field.default for field in fields(Passage)}
 
 
 def passage_to_json(passage: Passage) -> bytes:
-    stated = {f.name: v for f in fields(passage) if (v := getattr(passage, f.name)) != f.default}
-    return json.dumps(stated, ensure_ascii=False).encode()
+    values = vars(passage)
+    return orjson.dumps({n: values[n] for n, default in _DEFAULTS.items() if values[n] != default})
 
 
 def passage_from_json(line: bytes) -> Passage:
-    stated = json.loads(line)
-    stated |= {name: tuple(value) for name, value in stated.items() if isinstance(value, list)}
+    stated = orjson.loads(line)
+    stated["sentences"], stated["links"] = (
+        tuple(stated["sentences"]),
+        tuple(stated.get("links", ())),
+    )
     return Passage(**stated)
 
 
@@ -154,8 +159,9 @@ class PassageWriter:
         for passage in passages:
             document = Document()
             if not passage.redirect:
-                document.add_text("caption", composed(passage.caption))
-                document.add_text("text", composed(passage.caption))
+                caption = composed(passage.caption)
+                document.add_text("caption", caption)
+                document.add_text("text", caption)
                 document.add_text("text", composed(passage.text))
                 document.add_text("place", "later" if passage.position else "first")
             for name in passage.names:
@@ -173,6 +179,7 @@ def _any_of(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+@lru_cache(maxsize=8)  # a file's passages all have its path
 def digest(identifier: str) -> str:
     """Ids and paths can be of any length; tantivy's terms cannot."""
     return blake2b(identifier.encode(errors="replace"), digest_size=16).hexdigest()

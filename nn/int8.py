@@ -1,13 +1,11 @@
-"""Eight-bit matrix products, which most CPUs do about twice as fast as their best floats."""
-
-import warnings
-from collections.abc import Callable
+"""Eight-bit matrix products, which CPUs do one and a half to four times as fast as floats."""
 
 import torch
 from torch import Tensor
 from torch.nn import Linear, Module
 
-Product = Callable[[Tensor], Tensor]  # of an input whose values lie between -1 and 1
+_MOST = 127
+_TINY = 1e-6
 
 
 class Int8Linear(Module):
@@ -17,52 +15,48 @@ class Int8Linear(Module):
     scaled on its own.
     """
 
-    weight = None  # T5 asks for it, to learn which type to cast the input to
-
     def __init__(self, layer: Linear, sample: Tensor) -> None:
+        """`sample` is a typical [tokens, features] input."""
         super().__init__()
-        weight, sizes = layer.weight.float(), sample.float().flatten(0, -2).square().mean(0).sqrt()
-        moved = (sizes.clamp(min=sizes.median() / 3) / weight.square().mean(0).sqrt()).sqrt()
+        weight, sizes = layer.weight.float(), _column_sizes(sample.float())
+        moved = (sizes.clamp(min=sizes.median() / 3) / _column_sizes(weight)).sqrt()
         self._smoothing = (1 / moved).to(sample.dtype)
         weight = weight / self._smoothing
-        kernel = _onednn if sample.dtype == torch.bfloat16 else _fbgemm
-        self._product = kernel(weight, weight.abs().amax(1) / 127)
+        self._steps = _peaks(weight)[:, 0] / _MOST
+        rounded = weight.div_(self._steps[:, None]).round_().to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(rounded, [256, weight.shape[1]])
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        # Without VNNI, products are summed in sixteen bits, which eight-bit inputs overflow.
+        self._levels = _MOST if torch.cpu._is_vnni_supported() else _MOST // 2
 
     def forward(self, x: Tensor) -> Tensor:
-        x = x * self._smoothing
-        peaks = x.abs().amax(-1, keepdim=True).clamp_(min=1e-6)
-        return self._product(x.float().div_(peaks.float())).mul_(peaks)
-
-
-def _onednn(weight: Tensor, steps: Tensor) -> Product:
-    """Uses all eight bits, which only CPUs new enough for bfloat16 can do without overflow."""
-    rounded, zeros = (weight / steps[:, None]).round().to(torch.int8), steps.long() * 0
-    packed = torch.ops.onednn.qlinear_prepack(rounded, [256, weight.shape[1]])
-    no_extras = (None, 1.0, 0, torch.bfloat16, "none", list[float](), "")  # bias, activation
-    return lambda x: torch.ops.onednn.qlinear_pointwise(
-        x.mul_(127).add_(128.5).to(torch.uint8), 1 / 127, 128, packed, steps, zeros, *no_extras
-    )
-
-
-def _fbgemm(weight: Tensor, steps: Tensor) -> Product:
-    with warnings.catch_warnings(action="ignore"):  # torch plans to move these elsewhere
-        zeros = steps.long() * 0
-        rounded = torch.quantize_per_channel(weight, steps.double(), zeros, 0, torch.qint8)
-        packed = torch.ops.quantized.linear_prepack(rounded, None)
-    return lambda x: torch.ops.quantized.linear_dynamic(x, packed, True)
+        smooth = (x * self._smoothing).float()
+        peaks, zero = _peaks(smooth), self._levels + 1
+        rounded = smooth.mul_(self._levels / peaks).add_(zero + 0.5).to(torch.uint8)
+        no_extras = (None, 1.0, 0, x.dtype, "none", list[float](), "")  # bias, activation
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            rounded, 1 / self._levels, zero, self._packed, self._steps, self._zeros, *no_extras
+        )
+        return product.mul_(peaks.to(x.dtype))
 
 
 @torch.no_grad()
-def quantise(network: Module, run_sample: Callable[[], object]) -> None:
-    """Replaces each `Linear` without a bias. `run_sample` shows them a typical input."""
-    layers = {
-        name: layer
-        for name, layer in network.named_modules()
-        if isinstance(layer, Linear) and layer.bias is None
-    }
+def quantise(network: Module, *sample: Tensor) -> Tensor:
+    """Replaces each `Linear`, none with a bias. Takes a typical input, and returns its output."""
+    layers = {name: layer for name, layer in network.named_modules() if isinstance(layer, Linear)}
     inputs: dict[Module, Tensor] = {}
     for layer in layers.values():
         layer.register_forward_pre_hook(lambda module, args: inputs.update({module: args[0]}))
-    run_sample()
+    output: Tensor = network(*sample)
     for name, layer in layers.items():
         network.set_submodule(name, Int8Linear(layer, inputs[layer]))
+    return output
+
+
+def _column_sizes(matrix: Tensor) -> Tensor:
+    return matrix.square().mean(0).sqrt()
+
+
+def _peaks(matrix: Tensor) -> Tensor:
+    """[rows, 1]: the largest magnitude in each."""
+    return matrix.amax(1, keepdim=True).maximum(-matrix.amin(1, keepdim=True)).clamp_(min=_TINY)

@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Exit, Option
 
 from engine.api import Engine
 from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
-from kb.index.sync import Changes
+from kb.index.changes import Changes
 from kb.text.printable import printable
 
 _MOST_LISTED = 20  # of one kind; beyond that, the count is enough

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import mkdtemp
 
+from kb.index.changes import Additions
 from kb.index.local import LocalIndex
-from kb.index.sync import Additions
 
 PASSAGES = Path(__file__).with_name("passages.jsonl")
 FACTS = Path(__file__).with_name("facts.ttl")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 from huggingface_hub import snapshot_download, try_to_load_from_cache
+from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
 from kb.errors import InputError, ModelError
@@ -31,12 +32,22 @@ class BaseModel:
 
     def load(self, architecture: Any, **options: Any) -> Any:
         folder = self.folder()
-        transformers.logging.set_verbosity_error()  # the unused decoder is no cause for alarm
+        transformers.logging.set_verbosity_error()  # a head that goes unused is no cause for alarm
         transformers.logging.disable_progress_bar()
         try:
             return architecture.from_pretrained(folder, use_safetensors=True, **options)
         except Exception as error:  # safetensors and transformers share no base class
             raise ModelError(f"cannot load {self.name} from {folder}: {_gist(error)}") from error
+
+    def tensors(self, *prefixes: str) -> dict[str, torch.Tensor]:
+        """Those whose names begin with one of the prefixes. The others are never read."""
+        path = self.folder() / _FILES[-1]
+        try:
+            with safe_open(path, "pt") as file:
+                names = file.keys()
+                return {name: file.get_tensor(name) for name in names if name.startswith(prefixes)}
+        except (OSError, SafetensorError) as error:
+            raise ModelError(f"cannot load {self.name} from {path}: {_gist(error)}") from error
 
     def folder(self) -> Path:
         """A model that is on disk already is used without asking the network."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch.nn import Module
-from transformers import BertForSequenceClassification, T5EncoderModel
+from transformers import BertForSequenceClassification
 
 from engine.knowledge.concepts import ConceptBase
 from engine.knowledge.tables import ConceptTable
@@ -25,7 +25,6 @@ from kb.concepts.nell import Nell
 from kb.concepts.wordnet import WordNet
 from kb.errors import ModelError
 from nn.frozen_encoder import FrozenEncoder
-from nn.int8 import quantise
 from nn.knowledge import BASES, KnowledgeLayers
 from nn.path_retriever import PathRetriever
 from nn.reader import Reader
@@ -59,12 +58,9 @@ class TextModels:
 
     @cached_property
     def encoder(self) -> FrozenEncoder:
-        # With T5's position bias, plain attention is faster on a CPU than the fused kernel.
-        t5 = READER_BASE.load(T5EncoderModel, dtype=self.precision, attn_implementation="eager")
-        encoder = FrozenEncoder(t5).to(self.device)
-        if self._int8:
-            quantise(encoder, lambda: encoder([self.reader_tokenizer.encode(_TYPICAL_PROMPT).ids]))
-        return encoder
+        typical = self.reader_tokenizer.encode(_TYPICAL_PROMPT).ids if self._int8 else ()
+        weights = READER_BASE.tensors("shared.", "encoder.")
+        return FrozenEncoder(weights, self.precision, int8_for=typical).to(self.device)
 
     @cached_property
     def reader_tokenizer(self) -> Tokenizer:

@@ -20,7 +20,7 @@ from nn.comparer import Mode
 from nn.reader import Heads, Pointer, mean_of
 from nn.tokens import Kind, Role
 
-Encode = Callable[[Sequence[Sequence[int]]], list[Tensor]]
+Encode = Callable[[Sequence[int]], Tensor]
 _POSSIBLE_KIND = 0.1
 _SUREST = 0.999  # so that a certain kind still leaves the other answer a finite logit
 
@@ -72,7 +72,7 @@ class System1:
         return heads.row(0)
 
     def _encoded(self, ids: tuple[int, ...]) -> Tensor:
-        return (self._encode or self._models.encoder)([ids])[0]
+        return (self._encode or self._models.encoder)(ids)
 
     def _enrich(self, layout: Layout, heads: Heads) -> Data:
         """Corrects the answer pointers, and returns the graph with the attention that it got."""

@@ -14,6 +14,8 @@ MAX_NODES, MAX_READINGS = 15, 4
 _WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
 _HOPELESS = 0.06  # the same, as a share of the first lead's promise
 _NEEDED = 0.25
+_NEARLY = 0.6
+_WHOLE = 0.8
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def grow(graph: CognitiveGraph, leads: Iterable[Lead], explorer: Explorer) -> li
     """Reads the most promising lead until none could beat what has been found."""
     frontier, visits = list(leads), list[Visit]()
     while frontier and len(visits) < MAX_READINGS:
-        lead = max(frontier, key=lambda lead: lead.promise)
+        lead = _next(frontier)
         frontier = [other for other in frontier if set(other.chain) != set(lead.chain)]
         if visits and lead.promise < _bar(visits):
             break
@@ -67,7 +69,21 @@ def grow(graph: CognitiveGraph, leads: Iterable[Lead], explorer: Explorer) -> li
             visits.append(_record(graph, Visit(lead, explorer.read(lead)), explorer))
             seen = [set(visit.lead.chain) for visit in visits]
             frontier += (new for new in explorer.follow(visits[-1]) if set(new.chain) not in seen)
+            frontier = [other for other in frontier if not _settles(visits[-1], other)]
     return visits
+
+
+def _next(frontier: list[Lead]) -> Lead:
+    """The most promising lead or, if it is nearly as promising, one that goes on from it."""
+    best = max(frontier, key=lambda lead: lead.promise)
+    rivals = (lead for lead in frontier if lead.promise >= _NEARLY * best.promise)
+    fuller = (lead for lead in rivals if set(lead.chain) > set(best.chain))
+    return max(fuller, key=lambda lead: lead.promise, default=best)
+
+
+def _settles(visit: Visit, lead: Lead) -> bool:
+    """A part of a complete chain has nothing to add, and may seem complete with a wrong answer."""
+    return visit.reading.complete >= _WHOLE and set(lead.chain) < set(visit.lead.chain)
 
 
 def _bar(visits: list[Visit]) -> float:

@@ -43,7 +43,7 @@ def fit_reader(run: TextRun, examples: list[Example], cache: EncodingCache) -> N
     network = run.models.trainable_reader(run.from_scratch)
 
     def loss(batch: Sequence[Example]) -> Tensor:
-        return reader_loss(network, batch, [cache[e.ids] for e in batch], run.models.precision)
+        return reader_loss(network, batch, [cache(e.ids) for e in batch], run.models.precision)
 
     schedule = run.main_schedule(epochs=3, rate=1.5e-3, decay=0.1)
     fit(network, _batches(examples, run.seed), loss, schedule, run.scratch("reader.safetensors"))

@@ -4,8 +4,9 @@ import gzip
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BufferedReader, BufferedWriter
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 from uuid import uuid4
 
 from pyoxigraph import RdfFormat, Triple, parse, serialize
@@ -64,8 +65,8 @@ def archive_rdf_file(root: Path, path: Path) -> Source:
 
 def read_passages(root: Path, source: Source) -> Iterator[Passage]:
     if "passages" in source.counts:
-        with gzip.open(root / source.archive, "rb") as lines:
-            yield from map(passage_from_json, lines)
+        with gzip.open(root / source.archive, "rb") as file:
+            yield from map(passage_from_json, BufferedReader(file))
 
 
 def read_names(root: Path, source: Source) -> Iterator[Named]:
@@ -90,7 +91,10 @@ def _new_archive(root: Path, form: str) -> Iterator[tuple[str, IO[bytes]]]:
     name = f"{ARCHIVES}/{uuid4().hex}.{form}.gz"
     (root / ARCHIVES).mkdir(exist_ok=True)
     with (root / name).open("wb") as file:
-        with gzip.open(file, "wb", compresslevel=2) as packed:
-            yield name, cast(IO[bytes], packed)
+        with (
+            gzip.open(file, "wb", compresslevel=1) as packed,
+            BufferedWriter(packed, 1 << 18) as buffer,
+        ):
+            yield name, buffer
         file.flush()
         os.fsync(file.fileno())

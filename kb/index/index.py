@@ -1,12 +1,15 @@
 """What the engine may ask of an index, wherever it is kept."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from __future__ import annotations
 
-from kb.index.sync import Additions, Changes
-from kb.rdf.knowledge_base import KnowledgeBase
-from kb.rdf.names import NameSource
-from kb.source import PassageSource
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from kb.index.changes import Additions, Changes
+    from kb.rdf.knowledge_base import KnowledgeBase
+    from kb.rdf.names import NameSource
+    from kb.source import PassageSource
 
 
 @dataclass

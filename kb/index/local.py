@@ -1,15 +1,15 @@
-"""An index in a folder, as the rest of hopgraph uses it."""
+"""An index in a folder, as the rest of hopgraph uses it.
+
+The stores' libraries are imported late, so that `info` is quick.
+"""
 
 import os
 from pathlib import Path
 
 from kb.errors import StoreError
-from kb.index import sync
-from kb.index.fact_stores import open_endpoint_names, open_facts
-from kb.index.generation import writing
+from kb.index.changes import Additions, Changes
 from kb.index.index import Generation
 from kb.index.manifest import FORMAT, MANIFEST, Manifest
-from kb.index.passage_stores import open_passages
 
 
 class LocalIndex:
@@ -17,14 +17,18 @@ class LocalIndex:
         self.root = root.expanduser().resolve()
         self._opened: tuple[tuple[int, int] | None, Generation] | None = None
 
-    def add(self, additions: sync.Additions) -> sync.Changes:
-        with writing(self.root) as draft:
+    def add(self, additions: Additions) -> Changes:
+        from kb.index import generation, sync
+
+        with generation.writing(self.root) as draft:
             return sync.add(draft, additions)
 
-    def remove(self, targets: list[str]) -> sync.Changes:
+    def remove(self, targets: list[str]) -> Changes:
+        from kb.index import generation, passage_stores, sync
+
         Manifest.read(self.root)  # unlike `add`, this never creates an index
-        with writing(self.root) as draft:
-            passages = open_passages(self.root, Manifest.read(self.root))
+        with generation.writing(self.root) as draft:
+            passages = passage_stores.open_passages(self.root, Manifest.read(self.root))
             return sync.remove(draft, targets, passages.sources_of)
 
     def info(self) -> dict[str, int]:
@@ -50,6 +54,9 @@ class LocalIndex:
         self._opened = None
 
     def _open(self, manifest: Manifest) -> Generation:
+        from kb.index.fact_stores import open_endpoint_names, open_facts
+        from kb.index.passage_stores import open_passages
+
         passages, facts = open_passages(self.root, manifest), open_facts(self.root, manifest)
         names = {u: open_endpoint_names(self.root, manifest, u) for u in manifest.holding("names")}
         return Generation(passages, len(passages), facts, names)

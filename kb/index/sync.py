@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from hashlib import file_digest
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ from pyoxigraph import Triple
 
 from kb.errors import InputError
 from kb.index.archive import archive_names, archive_passages, archive_rdf_file, archive_triples
+from kb.index.changes import Additions, Changes
 from kb.index.generation import Draft
 from kb.index.manifest import Source
 from kb.progress import counted
@@ -28,27 +29,6 @@ if TYPE_CHECKING:
     import rdflib
 
 _GIVEN_DIRECTLY = ""  # the source of records that came from no file
-
-
-@dataclass
-class Changes:
-    """What `add` or `remove` did, by file path or document id."""
-
-    added: list[str] = field(default_factory=list)
-    updated: list[str] = field(default_factory=list)
-    renamed: list[str] = field(default_factory=list)  # "old -> new"
-    unchanged: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # one message each, with file and cause
-
-
-@dataclass(frozen=True)
-class Additions:
-    paths: Sequence[Path] = ()
-    records: Sequence[object] = ()
-    graphs: Sequence["rdflib.Graph"] = ()
-    endpoint: str | None = None
-    encoding: str | None = None  # of the text files
 
 
 def add(draft: Draft, additions: Additions) -> Changes:

@@ -10,10 +10,11 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from kb.errors import ServiceError
-from kb.http import TIMEOUT, checked_url, is_wikimedia, patiently, user_agent
+from kb.http import TIMEOUT, patiently, user_agent
 from kb.mediawiki.cache import ReplyCache
 from kb.mediawiki.replies import Pages, checked
 from kb.text.words import words
+from kb.urls import checked_url, is_wikimedia
 
 WIKIPEDIA_API = "https://en.wikipedia.org/w/api.php"
 MOST_TITLES = 50  # the API's limit for one request

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from opensearchpy import OpenSearch, exceptions, helpers
 
 from kb.errors import InputError, ServiceError, StoreError
-from kb.http import Busy, checked_url, patiently
+from kb.http import Busy, patiently
+from kb.urls import checked_url
 
 Json = dict[str, Any]
 Result = TypeVar("Result")

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from kb.errors import StoreError
 from kb.index import sync
+from kb.index.changes import Additions, Changes
 from kb.index.index import Generation
 from kb.index.manifest import Manifest
 from kb.opensearch.connection import Connection, Json, NoIndex
@@ -21,7 +22,7 @@ class OpenSearchIndex:
     def __init__(self, url: str) -> None:
         self._connection = Connection(url)
 
-    def add(self, additions: sync.Additions) -> sync.Changes:
+    def add(self, additions: Additions) -> Changes:
         with self._draft(self._manifest_or_new()) as draft:
             changes = sync.add(draft, additions)
             self._create_if_missing()
@@ -29,7 +30,7 @@ class OpenSearchIndex:
         changes.skipped += draft.rejected
         return changes
 
-    def remove(self, targets: list[str]) -> sync.Changes:
+    def remove(self, targets: list[str]) -> Changes:
         def sources_of(document: str) -> set[str]:
             own = term("document", digest(document))
             return set(

@@ -12,9 +12,10 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 from kb.errors import ServiceError
-from kb.http import TIMEOUT, checked_url, patiently, user_agent
+from kb.http import TIMEOUT, patiently, user_agent
 from kb.rdf.backend import Row
 from kb.rdf.terms import Term
+from kb.urls import checked_url
 
 _PAGE = 100_000  # a server may allow fewer; paging goes by what it really returns
 

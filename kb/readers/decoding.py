@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from kb.errors import InputError
 from kb.readers.limits import check_size
 
@@ -15,8 +13,10 @@ _stated_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 def decode(data: bytes) -> str:
     """Tries a byte-order mark, a stated encoding, UTF-8 and Windows-1252, in that order."""
+    import bs4  # slow to load, and few commands read a file
+
     encodings = [*filter(None, [_stated_encoding.get()]), "utf-8", "windows-1252"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return bs4.UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 @contextmanager

@@ -49,7 +49,7 @@ def plain_title(title: str) -> str:
 def name_keys(title: str) -> list[str]:
     """The keys of a title in full, without its qualifier, and up to its first comma."""
     plain = plain_title(title)
-    keys = map(name_key, (title, plain, plain.split(",")[0]))
+    keys = map(name_key, dict.fromkeys((title, plain, plain.split(",")[0])))
     return [key for key in dict.fromkeys(keys) if key]
 
 

@@ -53,6 +53,17 @@ def test_the_demo_answers(question, wanted):
     assert wanted in engine.answer(question).text
 
 
+@pytest.mark.parametrize(
+    ("question", "births"),
+    [
+        ("Which film has the younger director, Se7en or Catch Me If You Can?", ["1962", "1946"]),
+        ("Which novel has the younger author, Dracula or Frankenstein?", ["1847", "1797"]),
+    ],
+)
+def test_a_comparison_through_bridges_takes_the_bridges_values(question, births):
+    assert [side.value[-4:] for side in engine.answer(question).compared] == births
+
+
 def test_numbers_are_compared_across_units():
     answer = engine.answer(EXAMPLES[1])
     assert "Empire State Building" in answer.text

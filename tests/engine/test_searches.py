@@ -94,6 +94,13 @@ def test_a_hop_reaches_a_passage_that_the_retriever_missed_and_then_the_search_s
     assert {("?", "a"), ("a", "b"), ("b", "answer in b")} <= edges
 
 
+def test_a_chain_is_read_before_its_own_beginning_which_is_then_left_unread():
+    a, b = passage("a"), passage("b")
+    leads = [Lead((a,), 0.68, 0.5), Lead((a, b), 0.64, 0.5)]
+    visits = grow(CognitiveGraph("?"), leads, FakeExplorer(lambda _: [], goal="b"))
+    assert [visit.lead.chain for visit in visits] == [(a, b)]
+
+
 def test_a_cycle_is_read_once():
     _, read = explored(FakeExplorer({"a": ["b"], "b": ["a"], "unlikely": []}.get))
     assert read == ["a", "b", "unlikely"]

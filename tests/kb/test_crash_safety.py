@@ -7,15 +7,15 @@ import time
 from random import Random
 
 from kb.errors import StoreError
+from kb.index.changes import Additions
 from kb.index.local import LocalIndex
-from kb.index.sync import Additions
 
 KILLS, FILES = 50, 6
 WRITER = """
 import sys
 from pathlib import Path
 from kb.index.local import LocalIndex
-from kb.index.sync import Additions
+from kb.index.changes import Additions
 print(flush=True)
 LocalIndex(Path(sys.argv[1])).add(Additions([Path(sys.argv[2])]))
 """

@@ -8,9 +8,9 @@ import rdflib
 
 from kb.errors import InputError, StoreError
 from kb.index import sync
+from kb.index.changes import Additions
 from kb.index.generation import writing
 from kb.index.local import LocalIndex
-from kb.index.sync import Additions
 
 TRIPLE = "<urn:x:{}> <urn:x:likes> <urn:x:tea> .\n"
 

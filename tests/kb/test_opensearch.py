@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from kb.errors import ServiceError, StoreError
-from kb.index.sync import Additions
+from kb.index.changes import Additions
 from kb.opensearch import documents
 from kb.opensearch.connection import Connection
 from kb.opensearch.draft import RemoteDraft

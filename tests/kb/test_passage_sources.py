@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from kb.combined import Combined
 from kb.given_text import GivenText
+from kb.index.changes import Additions
 from kb.index.local import LocalIndex
-from kb.index.sync import Additions
 from kb.opensearch.index import OpenSearchIndex
 from kb.passage_store import PassageStore
 from kb.readers.records import record_passages

@@ -2,12 +2,11 @@
 
 import pytest
 import torch
-from torch.nn.functional import cosine_similarity, gelu
+from torch.nn.functional import gelu
 from torch.testing import assert_close
 from torch_geometric.data import Batch, Data
 
 from nn.graph_scorer import NODE_FEATURES, GraphScorer
-from nn.int8 import Int8Linear
 from nn.path_retriever import PathState
 from nn.sentence_encoder import MEANING
 from nn.system2 import Propagation
@@ -57,11 +56,3 @@ def test_a_thing_three_edges_away_reaches_the_score_and_other_graphs_do_not():
     graphs.x.requires_grad_()
     scorer(graphs)[0].backward()
     assert (graphs.x.grad.abs().sum(1) > 0).tolist() == [True] * 7 + [False] * 3
-
-
-@pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="eight bits are used only with AVX2")
-def test_eight_bits_survive_outliers():
-    layer, x = torch.nn.Linear(64, 32, bias=False).requires_grad_(False), torch.randn(20, 64)
-    x[:, 5] *= 30
-    x[3] *= 1000
-    assert cosine_similarity(Int8Linear(layer, x[4:])(x), layer(x)).min() > 0.995

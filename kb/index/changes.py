@@ -1,0 +1,30 @@
+"""What `add` is given, and what it reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+@dataclass
+class Changes:
+    """What `add` or `remove` did, by file path or document id."""
+
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)  # "old -> new"
+    unchanged: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # one message each, with file and cause
+
+
+@dataclass(frozen=True)
+class Additions:
+    paths: Sequence[Path] = ()
+    records: Sequence[object] = ()
+    graphs: Sequence["rdflib.Graph"] = ()
+    endpoint: str | None = None
+    encoding: str | None = None  # of the text files
