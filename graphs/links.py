@@ -28,6 +28,7 @@ class LinkGraph:
             passage=[None],
             link=[],
         )
+        self._passages = self.data.passage  # a `Data` is slow to look its attributes up
         self._follow_links = follow_links
         self._nodes: dict[str, int] = {}
         self._expanded: set[int] = set()
@@ -35,7 +36,7 @@ class LinkGraph:
         self._connect(QUESTION, self.finder.from_question())
 
     def passage(self, node: int) -> Passage:
-        passage: Passage = self.data.passage[node]
+        passage: Passage = self._passages[node]
         return passage
 
     def node(self, passage: Passage) -> int:

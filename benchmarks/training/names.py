@@ -21,11 +21,11 @@ def person(random: Random) -> str:
     return f"{random.choice(_GIVEN)} {word(random)}"
 
 
-def date(random: Random, year: int) -> str:
+def date(random: Random, year: int, spelling: Random | None = None) -> str:
     month, day = random.randint(1, 12), random.randint(1, 28)
     name = calendar.month_name[month]
     spellings = [f"{day} {name} {year}", f"{name} {day}, {year}", f"{year}-{month:02}-{day:02}"]
-    return random.choice([*spellings, f"{name} {year}", str(year)])
+    return (spelling or random).choice([*spellings, f"{name} {year}", str(year)])
 
 
 def record(

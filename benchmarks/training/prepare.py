@@ -8,8 +8,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from chains import chain
 from comparisons import comparison
 from hybrids import with_facts
+from likenesses import likeness
 from lookups import lookup
 from organisations import organisation
 from pyoxigraph import serialize
@@ -54,6 +56,13 @@ def main(data: Path, out: Path) -> None:
     write("generated", [*map(comparison, range(900)), *map(lookup, range(450))])
     write("generated-few", [*map(comparison, range(50)), *map(lookup, range(220))])
     write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
+    # A part of the reader's data again, so that its second stage forgets none of it.
+    review = {"multi-hop": 4, "sentences": 12, "one-hop": 7, "yes-no": 8, "generated": 9}
+    for name, every in (review | {"hybrid": 10, "cloze": 12}).items():
+        lines = (out / f"{name}.jsonl").read_text().splitlines()
+        write(f"{name}-review", map(json.loads, lines[::every]))
+    write("lives", [*map(chain, range(800)), *map(likeness, range(800))])
+    write("lives-held", [*map(chain, range(800, 920)), *map(likeness, range(800, 840))])
     write("remarks-held", map(remark, range(130)))
     write("simple", read("wikidata/train-simple")[:3500])
     invented = []

@@ -49,8 +49,10 @@ class Spans:
         scores, nothing = self._scores(Pointer.ANSWER, Role.BODY)
         if self._layout.is_cloze and (names := self._names()).any():
             scores = scores.masked_fill(~names, NEVER)
-        best = scores.flatten().softmax(0).topk(min(_CONSIDERED, int((scores > NEVER).sum())))
-        places = (divmod(place, len(scores)) for place in best.indices.tolist())
+        possible = scores > NEVER
+        odds = scores[possible]
+        best = odds.softmax(0).topk(min(_CONSIDERED, len(odds)))
+        places = possible.nonzero()[best.indices].tolist()
         left = [
             Found(self._mention(*at), p) for at, p in zip(places, best.values.tolist(), strict=True)
         ]
@@ -70,7 +72,7 @@ class Spans:
             if mass >= _NEGLIGIBLE or not answers:
                 answers.append(Found(self._tidied(left[winner].mention), min(mass, 1.0)))
             left = [found for found, same in zip(left, alike, strict=True) if not same]
-        return answers, float(torch.stack([nothing, scores.logsumexp((0, 1))]).softmax(0)[0])
+        return answers, float((nothing - odds.logsumexp(0)).sigmoid())
 
     def hops(self) -> list[Hop]:
         """The names whose start beats that of [CLS], most likely first."""

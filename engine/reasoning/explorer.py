@@ -4,7 +4,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from engine.parts import Part
-from engine.reading.excerpts import Excerpt, clued_excerpts, path_excerpts, reading_order
+from engine.reading.excerpts import (
+    Excerpt,
+    clued_excerpts,
+    path_excerpts,
+    reading_order,
+    room_needed,
+)
 from engine.reading.reading import Hop, Reading
 from engine.reading.system1 import System1
 from engine.reasoning.roles import holder_lines, is_role
@@ -18,7 +24,6 @@ from kb.text.names import likeness, plain_title
 from nn.path_retriever import MAX_PASSAGES
 from nn.tokens import Kind
 
-_WHOLE = 0.8  # a chain that is this surely complete is not extended
 _PER_HOP = 2
 _SAME_NAME = 0.75
 _ONLY_A_ROLE = 0.15  # how complete such an answer is
@@ -41,7 +46,8 @@ class TextExplorer:
             excerpts = clued_excerpts(self._question, clues, lead.chain[-1])
             excerpts[-1] = lead.focus or excerpts[-1]
         else:
-            excerpts = path_excerpts(self._question, lead.chain)
+            room = room_needed(self._question, lead.chain)
+            excerpts = path_excerpts(self._question, lead.chain, room)
         reading = self._system1.read(self._question, excerpts)
         if any(self._role_leads(lead, reading)):
             reading.complete *= _ONLY_A_ROLE
@@ -49,7 +55,7 @@ class TextExplorer:
 
     def follow(self, visit: Visit) -> Iterator[Lead]:
         yield from self._role_leads(visit.lead, visit.reading)
-        if visit.reading.complete < _WHOLE and Part.HOPS not in self._without:
+        if not visit.is_whole and Part.HOPS not in self._without:
             for hop in visit.reading.hops:
                 yield from self._follow_hop(visit, hop)
 

@@ -14,8 +14,8 @@ MAX_NODES, MAX_READINGS = 15, 4
 _WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
 _HOPELESS = 0.06  # the same, as a share of the first lead's promise
 _NEEDED = 0.25
-_NEARLY = 0.6
-_WHOLE = 0.8
+_NEARLY = 0.6  # as a share of the best lead's promise
+_WHOLE = 0.8  # a chain that is this surely complete is not extended
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Visit:
     @property
     def merit(self) -> float:
         return self.lead.promise * self.reading.complete
+
+    @property
+    def is_whole(self) -> bool:
+        return self.reading.complete >= _WHOLE
 
     def needed(self) -> list[Passage]:
         return [passage for passage in self.lead.chain if self.reading.need(passage) >= _NEEDED]
@@ -83,7 +87,7 @@ def _next(frontier: list[Lead]) -> Lead:
 
 def _settles(visit: Visit, lead: Lead) -> bool:
     """A part of a complete chain has nothing to add, and may seem complete with a wrong answer."""
-    return visit.reading.complete >= _WHOLE and set(lead.chain) < set(visit.lead.chain)
+    return visit.is_whole and set(lead.chain) < set(visit.lead.chain)
 
 
 def _bar(visits: list[Visit]) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import torch
 from torch import Tensor
@@ -26,6 +26,7 @@ class StepFeatures:
         self._pairs = [p for p in pairwise(stems(graph.question)) if not STOP_STEMS.issuperset(p)]
         self._alone: dict[int, list[float]] = {}
         self._clues: dict[int, list[float]] = {}
+        self._no_edges = self._of_edges([])
 
     def of_path(self, path: Sequence[int]) -> Tensor:
         """How far the path has come, which also decides whether it may end."""
@@ -53,16 +54,18 @@ class StepFeatures:
         known, taken = self._known(path), self._named_spans(path)
         before = [self._graph.passage(node) for node in path]
         titles = [stems(plain_title(passage.title)) for passage in before if passage.title]
+        missing = self._finder.wanted.keys() - known
+        unknown = 1.001 - self._finder.share(known)
         leaving = [self._graph.successors(node) for node in path]
         rows = []
         for node in candidates:
             passage = self._graph.passage(node)
-            new = {t for t in self._finder.wanted if t in passage.terms and t not in known}
+            new = missing & passage.terms
             edges = [edges.get(node, []) for edges in leaving]
             rows.append([
                 *self._of_passage(node),
-                self._finder.share(new),
-                self._finder.share(new) / (1.001 - self._finder.share(known)),
+                gained := self._finder.share(new),
+                gained / unknown,
                 max((self._finder.wanted[term] for term in new), default=0),
                 any(span.meets(other) for span in self._named_spans([node]) for other in taken),
                 any(passage.has_phrase(title) for title in titles),
@@ -75,7 +78,7 @@ class StepFeatures:
                     for step in range(len(path))
                     for later in path[step + 1 :]
                 ),
-                *self._of_edges([link for links in edges for link in links]),
+                *(self._of_edges(links) if (links := [*chain(*edges)]) else self._no_edges),
             ])  # fmt: skip
         steps = torch.tensor(rows, dtype=torch.float)
         return torch.cat([steps, self.of_path(path).expand(len(rows), -1)], dim=1)

@@ -15,7 +15,7 @@ from engine.training.reading_cases import Case
 from kb.passage import Line, Mention, Passage
 from kb.text.names import name_key
 from kb.text.quantities import DATE, quantities
-from nn.comparer import Contrast
+from nn.comparer import Contrast, Mode
 from nn.tokens import Kind, Role
 
 UNKNOWN = -1.0
@@ -101,7 +101,8 @@ def _label_comparison(
         first, second = ([_is_listed(value, item) for value in side] for side in sides)
         pairs = torch.tensor([a and b for a in first for b in second], dtype=torch.bool)
         usable = pairs & example.contrast.allowed.flatten(1)
-        usable[1] &= not usable[0].any()  # listed quantities are there to be ordered
+        if usable[Mode.ORDER].any():  # listed quantities, which either mode could compare
+            usable[Mode.ORDER if " same " in item.question else Mode.SAME] = False
         if usable.any():
             example.deciders = torch.cat([usable.flatten(), torch.tensor([False])])
 
