@@ -10,6 +10,7 @@ from typing import Any
 
 from chains import chain
 from comparisons import comparison
+from compositions import compositions
 from hybrids import with_facts
 from likenesses import likeness
 from lookups import lookup
@@ -32,7 +33,8 @@ def main(data: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     # System 2 must learn from the reader's real mistakes, so the reader never sees its quarter.
     multi_hop = [record for name in MULTI_HOP for record in read(f"{name}/train")]
-    write("multi-hop", (record for number, record in enumerate(multi_hop) if number % 4))
+    taught = [record for number, record in enumerate(multi_hop) if number % 4]
+    write("multi-hop", taught)
     write("multi-hop-held", multi_hop[::4])
     write("sentences", read("hotpotqa/train-support-only")[:4450])
     random = Random(0)
@@ -61,6 +63,18 @@ def main(data: Path, out: Path) -> None:
     for name, every in (review | {"hybrid": 10, "cloze": 12}).items():
         lines = (out / f"{name}.jsonl").read_text().splitlines()
         write(f"{name}-review", map(json.loads, lines[::every]))
+    reviewed = {record["_id"] for record in taught[:: review["multi-hop"]]}
+    # These pages are in neither the review nor System 2's quarter, which would hold them twice.
+    pages, squad = (
+        [record for record in taught if record["_id"] not in reviewed],
+        read("squad/train"),
+    )
+    random.shuffle(pages)
+    seen = {paragraph["context"] for paragraph in paragraphs[:2400]}
+    write("composed", compositions(pages[400:], [p for p in squad if p["context"] in seen], 900))
+    write("composed-held", compositions(pages[:400], unread, 160))
+    hardest = {record["_id"] for record in read("musique/train")}
+    write("musique", (record for record in taught if record["_id"] in hardest))
     write("lives", [*map(chain, range(800)), *map(likeness, range(800))])
     write("lives-held", [*map(chain, range(800, 920)), *map(likeness, range(800, 840))])
     write("remarks-held", map(remark, range(130)))

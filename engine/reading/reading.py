@@ -47,6 +47,7 @@ class Reading:
     no_span: float = 0.0  # the probability of [CLS]
     candidates: list[Candidate] = field(default_factory=list)  # best first
     hops: list[Hop] = field(default_factory=list)
+    weak_hops: list[Hop] = field(default_factory=list)  # just short of the threshold
     support: dict[Line, float] = field(default_factory=dict)
     vectors: dict[str, Tensor] = field(default_factory=dict)  # by passage key
     concepts: Data | None = None  # the concept graph, if knowledge was used

@@ -18,6 +18,7 @@ from nn.tokens import Role
 _LONGEST, _LONGEST_HOP = 40, 16  # tokens
 _CONSIDERED, _ANSWERS, _HOPS = 16, 3, 3
 _NEGLIGIBLE = 0.04
+_NEAR_MISS = 2.0  # in logits
 _ABBREVIATED = re.compile(r"\b(?:[^\W\d]|Jr|Sr|St|Co|Inc|Ltd|Corp|Bros|etc)\.$")
 
 
@@ -74,11 +75,13 @@ class Spans:
             left = [found for found, same in zip(left, alike, strict=True) if not same]
         return answers, float((nothing - odds.logsumexp(0)).sigmoid())
 
-    def hops(self) -> list[Hop]:
-        """The names whose start beats that of [CLS], most likely first."""
+    def hops(self) -> tuple[list[Hop], list[Hop]]:
+        """The names whose start beats that of [CLS], and those whose start nearly does."""
         margins = hop_margins(self._pointers).masked_fill(self._roles != Role.BODY, NEVER)
         valid, hops = self._valid(Role.BODY, _LONGEST_HOP), list[Hop]()
-        for start in margins.argsort(descending=True)[: int((margins > 0).sum())].tolist():
+        for start in margins.argsort(descending=True)[
+            : int((margins > -_NEAR_MISS).sum())
+        ].tolist():
             if valid[start].any():
                 end = int(
                     self._pointers[Pointer.HOP_END].masked_fill(~valid[start], NEVER).argmax()
@@ -86,7 +89,8 @@ class Spans:
                 name = self._mention(start, end)
                 if name.text and not any(name.meets(hop.name) for hop in hops):
                     hops.append(Hop(name, float(margins[start].sigmoid())))
-        return hops[:_HOPS]
+        sure = sum(hop.probability > 0.5 for hop in hops[:_HOPS])
+        return hops[:sure], hops[sure:_HOPS]
 
     def options(self, *, required: bool) -> list[Mention]:
         """The two things that the question compares, in its order, or none."""

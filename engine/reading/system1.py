@@ -45,7 +45,8 @@ class System1:
         concepts = None if self._knowledge == Knowledge.NONE else self._enrich(layout, heads)
         spans, kinds = Spans(layout, heads.pointers.cpu()), heads.kind.softmax(0).tolist()
         complete = float(heads.complete.sigmoid())
-        reading = Reading(excerpts, complete, hops=spans.hops(), concepts=concepts)
+        reading = Reading(excerpts, complete, concepts=concepts)
+        reading.hops, reading.weak_hops = spans.hops()
         self._add_support(reading, layout, heads)
         for kind in (Kind.YES_NO, Kind.CHOICE):
             if kinds[kind] >= _POSSIBLE_KIND:

@@ -1,6 +1,6 @@
 """Gives the search its eyes and legs: System 1 to read with, and the link graph to move along."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from engine.parts import Part
@@ -13,9 +13,11 @@ from engine.reading.excerpts import (
 )
 from engine.reading.reading import Hop, Reading
 from engine.reading.system1 import System1
+from engine.reasoning.bridges import bridges, naming
 from engine.reasoning.roles import holder_lines, is_role
 from engine.reasoning.search import Lead, Visit
-from engine.retrieval.beam import Path, Scorer
+from engine.retrieval.beam import Path
+from engine.retrieval.scorer import PathScorer
 from graphs.cognitive import Reason
 from graphs.link_finder import Link, Via
 from graphs.links import QUESTION, LinkGraph
@@ -26,19 +28,32 @@ from nn.tokens import Kind
 
 _PER_HOP = 2
 _SAME_NAME = 0.75
+_BOOST, _POW, _ANCHOR = 1, 0.5, 1
 _ONLY_A_ROLE = 0.15  # how complete such an answer is
 
 
 class TextExplorer:
     def __init__(
-        self, links: LinkGraph, scorer: Scorer, system1: System1, without: Collection[Part]
+        self, links: LinkGraph, scorer: PathScorer, system1: System1, without: Collection[Part]
     ) -> None:
         self._links, self._scorer, self._system1 = links, scorer, system1
         self._question, self._without = links.question, without
 
-    def lead(self, path: Path) -> Lead:
-        chain = reading_order(self._question, [self._links.passage(node) for node in path.nodes])
-        return Lead(tuple(chain), path.score, path.end)
+    def leads(self, paths: Sequence[Path]) -> Iterator[Lead]:
+        """The retriever's paths and, for each name of the question that they lack, a passage."""
+        for path in paths:
+            chain = reading_order(self._question, list(map(self._links.passage, path.nodes)))
+            yield Lead(tuple(chain), path.score, path.end)
+        found = {self._links.passage(node) for path in paths for node in path.nodes}
+        for name in self._links.finder.names if paths and _ANCHOR else ():
+            holders = [
+                n for n in self._links.successors(QUESTION) if name <= self._links.passage(n).terms
+            ]
+            if holders and not any(name <= passage.terms for passage in found):
+                odds = self._scorer.choose((), holders)
+                best = max(odds, key=odds.__getitem__)
+                promise = _ANCHOR * paths[0].score * odds[best]
+                yield Lead((self._links.passage(best),), promise, 0.5, is_hop=True)
 
     def read(self, lead: Lead) -> Reading:
         if lead.clues:
@@ -56,7 +71,7 @@ class TextExplorer:
     def follow(self, visit: Visit) -> Iterator[Lead]:
         yield from self._role_leads(visit.lead, visit.reading)
         if not visit.is_whole and Part.HOPS not in self._without:
-            for hop in visit.reading.hops:
+            for hop in bridges(visit.reading):
                 yield from self._follow_hop(visit, hop)
 
     def origin(self, visit: Visit, passage: Passage) -> tuple[Passage | None, Reason]:
@@ -109,14 +124,16 @@ class TextExplorer:
             return
         path = tuple(map(self._links.node, kept))
         reached = self._links.follow(self._links.node(holder), hop.name)
-        step = self._scorer.step(path, [n for n in reached if self._links.passage(n) not in chain])
+        new = [node for node in reached if self._links.passage(node) not in chain]
+        if not (named := naming(hop.name.text, new, self._links)):
+            return
+        odds = self._scorer.choose(path, named)
         clues = tuple(_clue(passage, reading, hop) for passage in kept) if is_span else ()
-        # The retriever has already doubted these steps, so its odds count for less.
-        promise = visit.lead.promise * (1 - reading.complete) * hop.probability
-        for node in sorted(step.scored, key=step.scored.__getitem__, reverse=True)[:_PER_HOP]:
+        promise = visit.lead.promise * (1 - reading.complete) * hop.probability * _BOOST
+        for node in sorted(odds, key=odds.__getitem__, reverse=True)[:_PER_HOP]:
             longer = [*kept, self._links.passage(node)]
             ordered = longer if clues else reading_order(self._question, longer)
-            yield Lead(tuple(ordered), promise * step.scored[node] ** 0.5, 0.5, clues, is_hop=True)
+            yield Lead(tuple(ordered), promise * odds[node] ** _POW, 0.5, clues, is_hop=True)
 
 
 def _clue(passage: Passage, reading: Reading, hop: Hop) -> Excerpt:

@@ -64,7 +64,7 @@ class TextRoute:
         found = find_paths(links.candidates, scorer, 1 if Part.BEAM in self._without else BEAM)
         links.data.paths = [(list(path.nodes), path.score) for path in found.paths[:_PATHS]]
         explorer = TextExplorer(links, scorer, self._system1, self._without)
-        visits = grow(graph, map(explorer.lead, found.paths[:_PATHS]), explorer)
+        visits = grow(graph, explorer.leads(found.paths[:_PATHS]), explorer)
         links.data.score = torch.tensor(
             [found.relevance.get(n, 0.0) for n in range(len(links.data.kind))]
         )

@@ -18,6 +18,7 @@ _MOST, _WORTH_ENCODING = 5, 0.025  # passages for one step, and the shortlist's 
 _FIRST_NOTES, _LATER_NOTES = 30, 6
 _NOTE_TRUST, _NOTE_DOUBT = 0.35, -1.5  # the share of the bias that counts, and its floor
 _NAME_LACKING = 0.15
+_CHOICES, _CHOICE_TRUST = 8, 0.5
 
 
 class PathScorer:
@@ -53,6 +54,16 @@ class PathScorer:
         for node in nodes:
             del passed_over[node]
         return Step(dict(zip(nodes, logits.sigmoid().tolist(), strict=True)), passed_over, end)
+
+    def choose(self, path: Nodes, candidates: Sequence[int]) -> dict[int, float]:
+        """The odds of each of the best candidates, where one of them is known to come next."""
+        features = self._features.of_steps(path, candidates).to(self._device)
+        rows = self._network.shortlist(features).argsort(descending=True, stable=True)[:_CHOICES]
+        nodes, bias = [candidates[row] for row in rows], self._network.step_bias(features[rows])
+        logits = self._network.step_logits(
+            self._state(path), self._encode(path, nodes), _CHOICE_TRUST * bias
+        )
+        return dict(zip(nodes, logits.softmax(0).tolist(), strict=True))
 
     def _lacks_name(self, path: Nodes, candidates: Sequence[int]) -> bool:
         """Whether these are notes, and only some other note has a name of the question."""

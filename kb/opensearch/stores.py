@@ -108,7 +108,12 @@ def _counts(connection: Connection, field: str, values: Sequence[str]) -> dict[s
     """How many documents have each value."""
     groups = [values[start : start + _MOST_TERMS] for start in range(0, len(values), _MOST_TERMS)]
     bodies = [
-        {"size": 0, "aggs": {"each": {"filters": {"filters": [term(field, v) for v in group]}}}}
+        {
+            "query": {"terms": {field: group}},  # or else the aggregation visits every document
+            "aggs": {"each": {"filters": {"filters": [term(field, value) for value in group]}}},
+            "size": 0,
+            "track_total_hits": False,
+        }
         for group in groups
     ]
     replies = connection.search_each(
