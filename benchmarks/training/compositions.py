@@ -7,10 +7,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
-from cues import PERSON, Page, Stated, stated
+from cues import PERSON, WORK, Page, Stated, stated
 
 from kb.text.names import proper_names
 from kb.text.sentences import split_sentences
@@ -19,9 +20,9 @@ Record = dict[str, Any]
 _LONGER, _INVERSE, _WITH_ORIGINAL = 0.3, 0.3, 0.5
 _LONGEST_QUESTION, _LONGEST_ANSWER = 14, 6  # words
 # The name must not qualify a noun, as in "the {} mayor", where a description would not be English.
-_LINKING = "of|in|to|by|for|from|with|at|on"
 _WHOLE_PHRASE = re.compile(
-    rf"[^{{]* (?:(?:did|does|was|is|has) {{}} [a-z][^{{]*|{{}} ?\?|{{}} (?:{_LINKING}|\w+ed)\b[^{{]*)"
+    r"[^{]* (?:(?:did|does|was|is|has) {} [a-z][^{]*|{} ?\?"
+    r"|{} (?:of|in|to|by|for|from|with|at|on|\w+ed)\b[^{]*)"
 )
 
 
@@ -48,7 +49,7 @@ def compositions(records: list[Record], paragraphs: list[Record], count: int) ->
     while count:
         ending = random.choice(inverse if random.random() < _INVERSE else asked)
         steps = [_draw(relations, ending.kind, random)]
-        while len(steps) < 3 and random.random() < _LONGER and steps[0].cue.subject != "work":
+        while len(steps) < 3 and random.random() < _LONGER and steps[0].cue.subject != WORK:
             steps.insert(0, _draw(relations, steps[0].cue.subject, random))
         others = [Page(title, tuple(text)) for title, text in around[steps[0].page][:6]]
         others += [ending.page] * (random.random() < _WITH_ORIGINAL)
@@ -77,7 +78,7 @@ def _asked(paragraphs: list[Record], relations: list[Stated]) -> Iterator[Ending
                 is_person = len(name.split()) == 2 and name.split()[0] in given
                 kind = PERSON if is_person else max(kinds[name], key=kinds[name].get, default="")
                 blank = re.sub(rf"(?:\bthe )?{re.escape(name)}(?=[ ?])", "{}", question)
-                if kind not in ("", "work") and name in text and _WHOLE_PHRASE.fullmatch(blank):
+                if kind not in ("", WORK) and name in text and _WHOLE_PHRASE.fullmatch(blank):
                     yield Ending(page, kind, name, blank, answer)
 
 
@@ -103,7 +104,7 @@ def _joined(
     steps: list[Stated], ending: Ending, others: list[Page], random: Random
 ) -> Record | None:
     described, pages = steps[0].subject, [steps[0].page]
-    for before, step in zip(steps, steps[1:], strict=False):
+    for before, step in pairwise(steps):
         pages.append(_renamed(step.page, step.subject, before.name))
     pages.append(_renamed(ending.page, ending.name, steps[-1].name))
     for step in steps:

@@ -145,7 +145,7 @@ def stated(page: Page) -> Iterator[Stated]:
     for sentence in page.sentences[:2]:
         for span in proper_names(sentence[:400]):
             name, before = span.of(sentence), sentence[: span.start]
-            if name in page.title or sentence[span.end : span.end + 1] in "'’-":
+            if name in page.title or sentence[span.end : span.end + 1] in "'\u2019-":
                 continue
             for cue in _CUES:
                 fits = cue.kind != PERSON or " " in name

@@ -20,6 +20,15 @@ from remarks import remark
 from superlatives import superlative
 
 MULTI_HOP = ("hotpotqa", "2wiki", "musique")
+REVIEWED = {  # one line in so many
+    "multi-hop": 4,
+    "sentences": 12,
+    "one-hop": 7,
+    "yes-no": 8,
+    "generated": 9,
+    "hybrid": 10,
+    "cloze": 12,
+}
 
 
 def main(data: Path, out: Path) -> None:
@@ -58,23 +67,20 @@ def main(data: Path, out: Path) -> None:
     write("generated", [*map(comparison, range(900)), *map(lookup, range(450))])
     write("generated-few", [*map(comparison, range(50)), *map(lookup, range(220))])
     write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
-    # A part of the reader's data again, so that its second stage forgets none of it.
-    review = {"multi-hop": 4, "sentences": 12, "one-hop": 7, "yes-no": 8, "generated": 9}
-    for name, every in (review | {"hybrid": 10, "cloze": 12}).items():
+    # The reader's second stage sees a part of its data again, so that it forgets none of it.
+    for name, every in REVIEWED.items():
         lines = (out / f"{name}.jsonl").read_text().splitlines()
         write(f"{name}-review", map(json.loads, lines[::every]))
-    reviewed = {record["_id"] for record in taught[:: review["multi-hop"]]}
-    # These pages are in neither the review nor System 2's quarter, which would hold them twice.
-    pages, squad = (
-        [record for record in taught if record["_id"] not in reviewed],
-        read("squad/train"),
-    )
-    random.shuffle(pages)
-    seen = {paragraph["context"] for paragraph in paragraphs[:2400]}
-    write("composed", compositions(pages[400:], [p for p in squad if p["context"] in seen], 900))
-    write("composed-held", compositions(pages[:400], unread, 160))
     hardest = {record["_id"] for record in read("musique/train")}
     write("musique", (record for record in taught if record["_id"] in hardest))
+    # These pages are in neither the review nor System 2's quarter, which would hold them twice.
+    reviewed = {record["_id"] for record in taught[:: REVIEWED["multi-hop"]]}
+    pages = [record for record in taught if record["_id"] not in reviewed]
+    random.shuffle(pages)
+    seen = {paragraph["context"] for paragraph in paragraphs[:2400]}
+    known = [paragraph for paragraph in read("squad/train") if paragraph["context"] in seen]
+    write("composed", compositions(pages[400:], known, 900))
+    write("composed-held", compositions(pages[:400], unread, 160))
     write("lives", [*map(chain, range(800)), *map(likeness, range(800))])
     write("lives-held", [*map(chain, range(800, 920)), *map(likeness, range(800, 840))])
     write("remarks-held", map(remark, range(130)))

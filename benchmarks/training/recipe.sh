@@ -6,8 +6,11 @@ python "$(dirname "$0")/prepare.py" "$data" "$made"
 train() { hopgraph train "$@" --from-scratch --out "$out"; }
 
 train retriever "$made"/{multi-hop,multi-hop-held,one-hop-few,generated-few}.jsonl --steps 280
-train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}.jsonl
-train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks}-held.jsonl \
+hopgraph train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}.jsonl \
+    --from-scratch --out "$out/first"
+hopgraph train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}-review.jsonl \
+    "$made"/{lives,composed,musique}.jsonl --epochs 2 --weights "$out/first" --out "$out"
+train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held.jsonl \
     --calibrate "$made/tune.jsonl"
 
 train wordnet "$data/wordnet/wn18rr-train.tsv.gz"

@@ -1,5 +1,7 @@
 """The `hopgraph` command."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -10,6 +12,8 @@ import typer
 from engine.cli import asking, indexing, learning, serving
 from kb.errors import HopgraphError
 from kb.text.printable import printable
+
+_YOUNG_OBJECTS = 50_000
 
 app = typer.Typer(
     help="Answers multi-hop questions from documents and RDF graphs, and shows how.",
@@ -35,6 +39,9 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    # The libraries make millions of objects that never die, and collecting walks them all.
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     log = logging.getLogger("hopgraph")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)

@@ -28,7 +28,6 @@ from nn.tokens import Kind
 
 _PER_HOP = 2
 _SAME_NAME = 0.75
-_BOOST, _POW, _ANCHOR = 1, 0.5, 1
 _ONLY_A_ROLE = 0.15  # how complete such an answer is
 
 
@@ -45,14 +44,14 @@ class TextExplorer:
             chain = reading_order(self._question, list(map(self._links.passage, path.nodes)))
             yield Lead(tuple(chain), path.score, path.end)
         found = {self._links.passage(node) for path in paths for node in path.nodes}
-        for name in self._links.finder.names if paths and _ANCHOR else ():
+        for name in self._links.finder.names if paths else ():
             holders = [
                 n for n in self._links.successors(QUESTION) if name <= self._links.passage(n).terms
             ]
             if holders and not any(name <= passage.terms for passage in found):
                 odds = self._scorer.choose((), holders)
                 best = max(odds, key=odds.__getitem__)
-                promise = _ANCHOR * paths[0].score * odds[best]
+                promise = paths[0].score * odds[best]
                 yield Lead((self._links.passage(best),), promise, 0.5, is_hop=True)
 
     def read(self, lead: Lead) -> Reading:
@@ -129,11 +128,11 @@ class TextExplorer:
             return
         odds = self._scorer.choose(path, named)
         clues = tuple(_clue(passage, reading, hop) for passage in kept) if is_span else ()
-        promise = visit.lead.promise * (1 - reading.complete) * hop.probability * _BOOST
+        promise = visit.lead.promise * (1 - reading.complete) * hop.probability
         for node in sorted(odds, key=odds.__getitem__, reverse=True)[:_PER_HOP]:
             longer = [*kept, self._links.passage(node)]
             ordered = longer if clues else reading_order(self._question, longer)
-            yield Lead(tuple(ordered), promise * odds[node] ** _POW, 0.5, clues, is_hop=True)
+            yield Lead(tuple(ordered), promise * odds[node] ** 0.5, 0.5, clues, is_hop=True)
 
 
 def _clue(passage: Passage, reading: Reading, hop: Hop) -> Excerpt:

@@ -10,12 +10,13 @@ from graphs.cognitive import CognitiveGraph, Reason
 from kb.passage import Passage
 from nn.tokens import Kind
 
-MAX_NODES, MAX_READINGS = 15, 4
+MAX_NODES, MAX_READINGS = 15, 6
 _WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
 _HOPELESS = 0.06  # the same, as a share of the first lead's promise
 _NEEDED = 0.25
 _NEARLY = 0.6  # as a share of the best lead's promise
 _WHOLE = 0.8  # a chain that is this surely complete is not extended
+_BROKEN = 0.05  # and one that is less so gets one answer node, which leaves room to go on
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ def _record(graph: CognitiveGraph, visit: Visit, explorer: Explorer) -> Visit:
     for passage in visit.lead.chain:
         before, reason = visit.steps[passage] = explorer.origin(visit, passage)
         graph.connect(graph.passage_node(before), graph.passage_node(passage), reason)
-    for candidate in visit.reading.candidates:
+    is_broken = visit.reading.complete < _BROKEN
+    for candidate in visit.reading.candidates[: 1 if is_broken else None]:
         if len(graph) < MAX_NODES:
             node = graph.answer_node(candidate.text)
             visit.answers.setdefault(node, candidate)

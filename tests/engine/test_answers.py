@@ -43,6 +43,10 @@ def test_the_demo_question_goes_by_way_of_old_school():
         ("Which river is shorter, the Danube or the Rhine?", "Rhine"),
         ("Which film has the younger director, Se7en or Catch Me If You Can?", "Se7en"),
         ("Are David Fincher and Jean-Pierre Jeunet both American?", "no"),
+        ("Is David Fincher older than Steven Spielberg?", "no"),
+        ("Is Steven Spielberg older than David Fincher?", "yes"),
+        ("Were Se7en and Old School released in the same year?", "no"),
+        ("Who died first, Mary Shelley or Bram Stoker?", "Mary Shelley"),
         (PRIME_MINISTER, "José Luis Rodríguez Zapatero"),
         ("who was prime minister of spain in 2000?", "José María Aznar"),
         ("What was Taylor Swift's first album?", "Taylor Swift"),
@@ -83,6 +87,27 @@ def test_a_broken_chain_shows_how_far_it_got():
     assert "Terry Zwigoff" in answer.evidence[0].text
     graph = answer.graphs["cognitive"]
     assert [graph.label[node] for node in graph.chosen[1:]] == ["Ghost World (film)"]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Did the office move happen after the audit?", "yes"),
+        ("Did the audit happen after the office move?", "no"),
+    ],
+)
+def test_the_order_of_two_events_is_read_off_their_dates(question, wanted):
+    context = "The audit took place on 3 March 2021. The office move happened on 9 June 2021."
+    assert engine.answer(question, context=context).text == wanted
+
+
+def test_one_word_may_stand_for_two_hops():
+    context = (
+        "Eva Roos is the daughter of Karl Roos and Mia Berg. Karl Roos is the son of Anton Roos. "
+        "Mia Berg is the daughter of Ola Berg."
+    )
+    question = "Who is the paternal grandfather of Eva Roos?"
+    assert engine.answer(question, context=context).text == "Anton Roos"
 
 
 def test_given_text_of_any_length_is_read():
