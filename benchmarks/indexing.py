@@ -19,6 +19,18 @@ model = bm25s.BM25()
 model.index(bm25s.tokenize(texts, stopwords="en", stemmer=Stemmer.Stemmer("english")))
 model.save(sys.argv[2], corpus=records)
 """
+OXIGRAPH = """
+import gzip, sys, pyoxigraph
+store = pyoxigraph.Store(sys.argv[2])
+store.bulk_load(gzip.open(sys.argv[1]), pyoxigraph.RdfFormat.TURTLE)
+store.flush()
+"""
+NAMES = """
+import sys, pathlib
+from kb.rdf.backend import OxigraphBackend
+from kb.rdf.knowledge_base import KnowledgeBase
+KnowledgeBase.indexing(OxigraphBackend.open(pathlib.Path(sys.argv[1])))
+"""
 NAME = re.compile(r"\b[A-Z][a-z]{3,}")
 
 
@@ -66,8 +78,15 @@ def syncing() -> None:
     print("one of them changed:", cost(HOPGRAPH, "add", folder, "--index", index), flush=True)
 
 
+def loading() -> None:
+    triples, store = SOURCES["wikidata"][0], fresh("oxigraph")
+    print("the slice: add", cost(HOPGRAPH, "add", triples, "--index", fresh("scratch")))
+    print("Oxigraph's bulk load:", cost(sys.executable, "-c", OXIGRAPH, triples, store))
+    print("the index of names:", cost(sys.executable, "-c", NAMES, store), flush=True)
+
+
 def asking(largest: int) -> None:
-    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:20])
+    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:40])
     for size in (13_629, largest):
         index, answers = WORK / f"index-{size}", WORK / "scratch.jsonl"
         if not index.exists():
@@ -80,4 +99,5 @@ def asking(largest: int) -> None:
 if __name__ == "__main__":
     adding()
     syncing()
+    loading()
     asking(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

@@ -51,6 +51,14 @@ def start_up() -> None:
         print(f"{name}: {min(cost(*command) for _ in range(2)).seconds:.2f} s")
 
 
+def knowledge_share(golds: list[dict]) -> None:
+    qa = engine.Engine(index_of("hotpotqa"), knowledge="all")
+    qa.answer(EXAMPLES[0])
+    clock(System1, "_enrich", "knowledge")
+    total = sum(qa.answer(gold["question"]).seconds for gold in golds)
+    print(f"the knowledge layers add {seconds['knowledge'] / (total - seconds['knowledge']):.0%}")
+
+
 def main(count: str = "60") -> None:
     start_up()
     qa, models = engine.Engine(index_of("hotpotqa")), shared_models(None, "cpu")[0]
@@ -75,6 +83,7 @@ def main(count: str = "60") -> None:
         print(
             f"{label}: {tokens[label] / len(golds):.0f} tokens, {share:.0%} of the best in {dtype}"
         )
+    knowledge_share(golds[: len(golds) // 2])
 
 
 if __name__ == "__main__":
