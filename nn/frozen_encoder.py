@@ -57,9 +57,8 @@ class FrozenEncoder(Module):
         """Takes a T5 1.1 checkpoint's tensors and, to use eight bits, some typical token ids."""
         super().__init__()
         depth = sum(name.startswith("encoder.") and name.endswith(".q.weight") for name in weights)
-        self.embedding = Embedding(
-            *weights["shared.weight"].shape, _weight=weights["shared.weight"]
-        )
+        words = weights["shared.weight"]
+        self.embedding = Embedding(len(words), words.shape[1], _weight=words)
         bias = weights["encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
         self.distance_bias = Parameter(bias.to(dtype))
         self.gain = Parameter(weights["encoder.final_layer_norm.weight"].to(dtype))
