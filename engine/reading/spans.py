@@ -1,11 +1,11 @@
 """Turns the reader's pointers into stretches of text."""
 
-import re
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from engine.reading.edges import balanced, before_verb
 from engine.reading.layout import Layout
 from engine.reading.reading import Hop
 from kb.passage import Line, Mention
@@ -19,7 +19,6 @@ _LONGEST, _LONGEST_HOP = 40, 16  # tokens
 _CONSIDERED, _ANSWERS, _HOPS = 16, 3, 3
 _NEGLIGIBLE = 0.04
 _NEAR_MISS = 2.0  # in logits
-_ABBREVIATED = re.compile(r"\b(?:[^\W\d]|Jr|Sr|St|Co|Inc|Ltd|Corp|Bros|etc)\.$")
 
 
 class Found(NamedTuple):
@@ -105,7 +104,7 @@ class Spans:
         one, other = self._mention(int(starts[end]), end), self._mention(start, int(ends[start]))
         one = self._whole_title(one, other)
         found = [one, self._whole_title(other, one)]
-        return [_balanced(option) for option in found] if all(o.text for o in found) else []
+        return [balanced(option) for option in found] if all(o.text for o in found) else []
 
     def _names(self) -> Tensor:
         """[start, end]: the spans that are a proper name, or end one, as a surname does."""
@@ -120,7 +119,7 @@ class Spans:
         rows = {p.passage.key for p in self._layout.excerpts if p.passage.row is not None}
         if answer.line.passage in rows:
             answer = Mention(answer.line, within_cell(answer.span, answer.line.text))
-        return _balanced(answer)
+        return balanced(before_verb(answer, self._layout.question.text))
 
     def _whole_title(self, option: Mention, rival: Mention) -> Mention:
         """An option that is part of a shown passage's title grows to that title."""
@@ -143,29 +142,3 @@ class Spans:
 
     def _mention(self, first: int, last: int) -> Mention:
         return self._layout.mention(self._lines[int(self._line_numbers[first])], first, last)
-
-
-def _balanced(mention: Mention) -> Mention:
-    """Drops marks that a token dragged in, and closes a bracket that the span opened."""
-    text, (start, end) = mention.line.text, mention.span
-    while end - start > 1 and (text[end - 1] in ",;:( " or _unopened(text[start:end])):
-        end -= 1
-    while end - start > 1 and (text[start] in ",;: " or _unclosed(text[start:end])):
-        start += 1
-    opened = text.count("(", start, end) > text.count(")", start, end)
-    return Mention(mention.line, Span(start, end + (opened and text[end : end + 1] == ")")))
-
-
-def _unopened(text: str) -> bool:
-    last = text[-1]
-    ends_sentence = last == "." and not _ABBREVIATED.search(text)
-    return (
-        ends_sentence
-        or (last == ")" and "(" not in text)
-        or (last == '"' and text.count('"') % 2 == 1)
-    )
-
-
-def _unclosed(text: str) -> bool:
-    first = text[0]
-    return (first == "(" and ")" not in text) or (first == '"' and text.count('"') % 2 == 1)

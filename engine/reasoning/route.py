@@ -16,7 +16,7 @@ from engine.reasoning.explorer import TextExplorer
 from engine.reasoning.features import NodeFeatures, best_visit
 from engine.reasoning.roles import is_role
 from engine.reasoning.search import Visit, grow
-from engine.reasoning.ties import is_about_something_else
+from engine.reasoning.ties import is_about_something_else, is_unheard_of
 from engine.retrieval.beam import BEAM, Retrieval, find_paths
 from engine.retrieval.scorer import PathScorer
 from graphs.cognitive import CognitiveGraph
@@ -97,13 +97,15 @@ class TextRoute:
 
 
 def _doubt_strays(found: Exploration) -> None:
-    """System 2 learned from entries, which never leave a subject or a role's holder unsaid."""
+    """System 2 learned from large sources of entries, which leave no subject or holder unsaid."""
+    is_foreign = is_unheard_of(found.links)
     knows_holder = any(visit.lead.focus and visit.answers for visit in found.visits)
     for node in _answer_nodes(found.graph):
         visit = best_visit(found.visits, node)
         answer = visit.answers[node]
         only_role = knows_holder and answer.place and is_role(answer.place, found.links.question)
-        if only_role or is_about_something_else(chain_to(visit, answer), found.links):
+        is_stray = is_about_something_else(chain_to(visit, answer), found.links)
+        if is_foreign or only_role or is_stray:
             found.graph.score[node] *= _STRAY
 
 

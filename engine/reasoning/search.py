@@ -48,6 +48,13 @@ class Visit:
     def is_whole(self) -> bool:
         return self.reading.complete >= _WHOLE
 
+    @property
+    def ends_astray(self) -> bool:
+        """Whether the best answer is in a passage that the earlier ones do not lead to."""
+        place = self.reading.candidates[0].place if self.reading.candidates else None
+        unled = {passage.key for passage in self.lead.chain[1:] if not self.steps[passage][0]}
+        return place is not None and place.line.passage in unled
+
     def needed(self) -> list[Passage]:
         return [passage for passage in self.lead.chain if self.reading.need(passage) >= _NEEDED]
 
@@ -88,7 +95,8 @@ def _next(frontier: list[Lead]) -> Lead:
 
 def _settles(visit: Visit, lead: Lead) -> bool:
     """A part of a complete chain has nothing to add, and may seem complete with a wrong answer."""
-    return visit.is_whole and set(lead.chain) < set(visit.lead.chain)
+    is_part = set(lead.chain) < set(visit.lead.chain)
+    return is_part and visit.is_whole and not (visit.ends_astray and len(lead.chain) > 1)
 
 
 def _bar(visits: list[Visit]) -> float:

@@ -57,6 +57,12 @@ def is_about_something_else(chain: Sequence[Passage], links: LinkGraph) -> bool:
     )
 
 
+def is_unheard_of(links: LinkGraph) -> bool:
+    """Whether the question has names, and no passage that was found has a word of any of them."""
+    named = frozenset[str]().union(*links.finder.names)
+    return bool(named) and all(named.isdisjoint(p.terms) for p in links.data.passage if p)
+
+
 def _cited_terms(visit: Visit, passage: Passage) -> set[str]:
     lines = visit.reading.cited(passage)
     return set(terms(passage.caption)).union(*(line.terms for line in lines))

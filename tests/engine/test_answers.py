@@ -154,6 +154,14 @@ def test_a_chain_goes_from_facts_to_text(tmp_path):
     assert answer.evidence[0].object == "urn:x:Ines_Okafor"
 
 
+def test_a_small_source_that_never_names_the_subject_gives_no_answer(tmp_path):
+    with engine.Engine(tmp_path / "index") as qa:
+        qa.add({"title": "Ines Okafor", "text": "Ines Okafor is a filmmaker. She died in Porto."})
+        qa.add({"title": "Paul Renn", "text": "Paul Renn was a director. He died in Graz."})
+        assert qa.answer("Where did the director of Harbour Lights die?").text is None
+        assert qa.answer("Where did Paul Renn die?").text == "Graz"
+
+
 def test_every_backend_gives_the_same_facts(tmp_path):
     wanted = engine.answer(PRIME_MINISTER)
     with oxigraph_serving(FACTS, tmp_path / "store") as url, engine.Engine(tmp_path / "i") as qa:
@@ -234,9 +242,9 @@ def test_a_note_answers_only_about_what_its_file_is_about(tmp_path):
 
 def test_one_short_sentence_is_enough_to_answer_from():
     said = {"Who left?": "Maria left at noon.", "What colour is the van?": "The van is green."}
-    said["Where does Anna live?"] = "Anna likes tea."
+    said |= {"Who won?": "Peter won the race.", "Where does Anna live?": "Anna likes tea."}
     answers = [engine.answer(question, context=text).text for question, text in said.items()]
-    assert answers == ["Maria", "green", None]
+    assert answers == ["Maria", "green", "Peter", None]
 
 
 def test_every_graph_comes_in_every_format():

@@ -1,0 +1,45 @@
+"""Moves the edges of a span to where a person would put them."""
+
+import re
+
+from kb.passage import Mention
+from kb.text.names import Span
+from kb.text.words import terms
+
+_ABBREVIATED = re.compile(r"\b(?:[^\W\d]|Jr|Sr|St|Co|Inc|Ltd|Corp|Bros|etc)\.$")
+_WHO_DID = re.compile(r"\s*who (\w+)", re.IGNORECASE)
+
+
+def before_verb(answer: Mention, question: str) -> Mention:
+    """Asked "Who won?", a reader may run on from the winner into the question's own verb."""
+    verb = _WHO_DID.match(question)
+    said = verb and terms(verb[1]) and re.search(rf"\s+{verb[1].lower()}\b", answer.text)
+    if not said:
+        return answer
+    return Mention(answer.line, Span(answer.span.start, answer.span.start + said.start()))
+
+
+def balanced(mention: Mention) -> Mention:
+    """Drops marks that a token dragged in, and closes a bracket that the span opened."""
+    text, (start, end) = mention.line.text, mention.span
+    while end - start > 1 and (text[end - 1] in ",;:( " or _unopened(text[start:end])):
+        end -= 1
+    while end - start > 1 and (text[start] in ",;: " or _unclosed(text[start:end])):
+        start += 1
+    opened = text.count("(", start, end) > text.count(")", start, end)
+    return Mention(mention.line, Span(start, end + (opened and text[end : end + 1] == ")")))
+
+
+def _unopened(text: str) -> bool:
+    last = text[-1]
+    ends_sentence = last == "." and not _ABBREVIATED.search(text)
+    return (
+        ends_sentence
+        or (last == ")" and "(" not in text)
+        or (last == '"' and text.count('"') % 2 == 1)
+    )
+
+
+def _unclosed(text: str) -> bool:
+    first = text[0]
+    return (first == "(" and ")" not in text) or (first == '"' and text.count('"') % 2 == 1)
