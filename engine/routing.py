@@ -1,7 +1,8 @@
 """Puts a question to text, to facts and to both, until one route is sure or all have spoken."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from itertools import permutations
 from pathlib import Path
 
 from torch_geometric.data import Data
@@ -15,10 +16,13 @@ from engine.reasoning.route import TextRoute
 from engine.sources import Opened
 from graphs.links import QUESTION
 from kb.text.overlap import answer_f1, answer_words
+from kb.text.words import terms
 
 _SURE = 0.85
 _SURE_OF_FACTS = 0.97  # the parser is quick to take the first hop of a chain for all of it
 _LIKELY = 0.5
+_SHORT = 5  # terms; facts are asked such a question first
+_SPARE_TERMS, _PER_UNEXPLAINED = 2, 0.7  # "who plays" needs no node, but "born in Leeds" does
 _SAME_ANSWER = 0.8  # by F1
 _ALTERNATIVES = 3
 
@@ -37,11 +41,19 @@ class Router:
 
     def _proposals(self, sources: Opened, question: str) -> Iterator[Proposal]:
         passages, facts = sources
-        if passages is not None:
-            yield self._text.propose(passages, question)
-        if facts is not None:
-            yield self._facts.propose(facts, question)
-        if passages is not None and facts is not None and self._hybrid:
+        if passages is None or facts is None:
+            if passages is not None:
+                yield self._text.propose(passages, question)
+            if facts is not None:
+                yield self._facts.propose(facts, question)
+            return
+        routes: list[Callable[[], Proposal]] = [
+            lambda: self._text.propose(passages, question),
+            lambda: _doubted(self._facts.propose(facts, question)),
+        ]
+        for route in reversed(routes) if len(terms(question)) <= _SHORT else routes:
+            yield route()
+        if self._hybrid:
             yield from filter(None, [self._hybrid.propose(passages, facts, question)])
 
 
@@ -60,10 +72,7 @@ def decide(proposals: Iterator[Proposal], min_confidence: float) -> Answer:
         heard.append(proposal)
         if backing(proposal)[0] >= (_SURE_OF_FACTS if proposal.answer.source == "kb" else _SURE):
             break
-    for proposal in heard:
-        if _goes_beyond(heard[-1].answer, proposal.answer):
-            left = proposal.answer.confidence * (1 - heard[-1].answer.confidence)
-            proposal.answer.confidence = round(left, 4)
+    _give_way([proposal.answer for proposal in heard])
     best, *others = sorted(
         heard, key=lambda p: (p.answer.text is not None, backing(p)), reverse=True
     )
@@ -76,16 +85,38 @@ def decide(proposals: Iterator[Proposal], min_confidence: float) -> Answer:
     return answer
 
 
+def _doubted(parsed: Proposal) -> Proposal:
+    """The parser learned from questions that facts can answer. Beside text, many are not."""
+    doubt = _PER_UNEXPLAINED ** _unexplained(parsed.answer)
+    parsed.answer.confidence = round(parsed.answer.confidence * doubt, 4)
+    return parsed
+
+
+def _unexplained(parsed: Answer) -> int:
+    """How many of the question's terms, beyond a few, no node of its semantic graph has."""
+    labelled = terms(" ".join(parsed.graphs["semantic"].label))
+    return max(len(set(terms(parsed.question)).difference(labelled)) - _SPARE_TERMS, 0)
+
+
+def _give_way(answers: list[Answer]) -> None:
+    """An answer that a likely one overrules keeps only the chance that the other is wrong."""
+    for overrules in (_goes_beyond, _states_it_outright):
+        for one, other in permutations(answers, 2):
+            is_rival = one.confidence >= _LIKELY and not _same(one.text, other.text)
+            if is_rival and overrules(one, other):
+                other.confidence = round(other.confidence * (1 - one.confidence), 4)
+
+
+def _states_it_outright(facts: Answer, other: Answer) -> bool:
+    """A query for all of the question beats a passage, which may give one item of a list."""
+    return (facts.source, other.source) == ("kb", "text") and not _unexplained(facts)
+
+
 def _goes_beyond(chain: Answer, other: Answer) -> bool:
-    """Whether a likely chain passes through the other answer's value, and on to another one."""
+    """Whether a chain passes through the other answer's value, and on to another one."""
     first = next(iter(chain.evidence), None)
     ends = (first.subject, first.object) if isinstance(first, Fact) else ()
-    return (
-        chain.source == "hybrid"
-        and chain.confidence >= _LIKELY
-        and not _same(chain.text, other.text)
-        and any(value.value in ends for value in other.values)
-    )
+    return chain.source == "hybrid" and any(value.value in ends for value in other.values)
 
 
 def _same(one: str | None, other: str | None) -> bool:

@@ -121,8 +121,10 @@ class FactRoute:
 
 
 def _is_apt(candidate: Candidate, question: Question) -> bool:
-    values, is_select = candidate.values, candidate.graph.form == Form.SELECT
-    return not (is_select and values) or question.admits(sort_of(values[0]))
+    form, values = candidate.graph.form, candidate.values
+    if form == Form.ASK:
+        return not question.is_open
+    return not (form == Form.SELECT and values) or question.admits(sort_of(values[0]))
 
 
 def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:

@@ -162,6 +162,13 @@ def test_a_small_source_that_never_names_the_subject_gives_no_answer(tmp_path):
         assert qa.answer("Where did Paul Renn die?").text == "Graz"
 
 
+def test_an_open_question_never_gets_yes_or_no_from_facts():
+    facts = "PREFIX : <urn:x:> :Ines_Okafor :child :Ada . :Paul_Renn :child :Bo ."
+    graph = rdflib.Graph().parse(data=facts)
+    answer = engine.answer("What are both Ines Okafor and Paul Renn?", graph=graph)
+    assert {answer.text, *(rival.answer for rival in answer.alternatives)}.isdisjoint({"yes", "no"})
+
+
 def test_every_backend_gives_the_same_facts(tmp_path):
     wanted = engine.answer(PRIME_MINISTER)
     with oxigraph_serving(FACTS, tmp_path / "store") as url, engine.Engine(tmp_path / "i") as qa:

@@ -1,11 +1,14 @@
 import pytest
+from torch_geometric.data import Data
 
 from engine.answers import Answer, Fact, Proposal, Value
 from engine.routing import decide
 
 
-def proposal(text, confidence, source, so_far=()):
-    return Proposal(Answer(question="?", text=text, confidence=confidence, source=source), so_far)
+def proposal(text, confidence, source, so_far=(), question="Who built the old mill in Leeds?"):
+    graphs = {"semantic": Data(label=["?answer", "Leeds"])}
+    said = {"text": text, "confidence": confidence, "source": source, "graphs": graphs}
+    return Proposal(Answer(question=question, **said), so_far)
 
 
 def test_agreement_raises_confidence_and_disagreement_is_listed():
@@ -36,3 +39,15 @@ def test_a_stepping_stone_gives_way_to_the_chain_that_passes_through_it():
     director.answer.values = [Value("urn:x:Ines", "Ines")]
     town.answer.evidence = [Fact("urn:x:Film", "urn:x:director", "urn:x:Ines", "")]
     assert decide(iter([director, town]), 0.3).text == "Porto"
+
+
+@pytest.mark.parametrize(
+    ("question", "source"),
+    [("What rivers cross Leeds?", "kb"), ("What rivers cross the old centre of Leeds?", "text")],
+)
+def test_facts_beat_a_surer_passage_only_where_they_explain_the_question(question, source):
+    said = [
+        proposal("Aire", 0.8, "text"),
+        proposal("Aire, Wharfe, Calder", 0.6, "kb", (), question),
+    ]
+    assert decide(iter(said), 0.3).source == source
