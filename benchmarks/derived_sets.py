@@ -45,9 +45,9 @@ def mirrored(size: int = 150) -> None:
 
 
 def squad_sample() -> None:
-    """Every twentieth question, since SQuAD's come article by article."""
+    """Every fifth question, since SQuAD's come article by article."""
     asked = [p | {"qas": [qa]} for p in read(gold_file("squad/dev")) for qa in p["qas"]]
-    write(WORK / "squad-sample/dev.jsonl", asked[::20])
+    write(WORK / "squad-sample/dev.jsonl", asked[::5])
 
 
 def blocks_of(path: Path) -> list[Block]:
