@@ -56,7 +56,7 @@ class WikiPages:
 
     @cached_property
     def _store(self) -> PassageStore:
-        """A wiki's search wants every word, so a question's names are also tried on their own."""
+        """A wiki's search wants every word, so a name that is no title is also tried on its own."""
         store, question = PassageStore.create(), self._question
         self._add(store, self._wiki.titled(_possible_titles(question)))
         content = " ".join(word for word in words(question) if word not in STOP_WORDS)
@@ -65,7 +65,7 @@ class WikiPages:
         )
         self._add(store, self._wiki.search(content, _HITS))
         for name in names[:_NAMES_SEARCHED]:
-            if len(self._loaded) < _ENOUGH_PAGES:
+            if len(self._loaded) < _ENOUGH_PAGES and not store.known_names([name_key(name)]):
                 self._add(store, self._wiki.search(name, _HITS))
         return store
 
