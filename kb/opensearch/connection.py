@@ -15,6 +15,8 @@ from kb.urls import checked_url
 Json = dict[str, Any]
 Result = TypeVar("Result")
 _TIMEOUT = 20  # seconds
+# The same copies of the shards always answer, and score by the whole index's word counts.
+_HEADER = {"preference": "hopgraph", "search_type": "dfs_query_then_fetch"}
 _INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,200}")  # never a pattern or a list
 
 logging.getLogger("opensearch").propagate = False  # its warnings would repeat our errors
@@ -41,8 +43,8 @@ class Connection:
         return patiently(self.url, lambda: self._once(request))
 
     def search_each(self, bodies: Sequence[Json], read: Callable[[Json], Result]) -> list[Result]:
-        """One request for them all. The same copies of the shards always serve it."""
-        lines = [line for body in bodies for line in ({"preference": "hopgraph"}, body)]
+        """One request for them all."""
+        lines = [line for body in bodies for line in (_HEADER, body)]
 
         def request() -> list[Result]:
             replies = self.client.msearch(body=lines, index=self.name)["responses"]
