@@ -1,10 +1,12 @@
 """A `PassageSource` on tantivy: BM25, names and phrases, on disk or in memory."""
 
+from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Self
 
@@ -19,9 +21,13 @@ from kb.text.words import STEMMER, composed, stems, terms
 SCHEMA_VERSION = 1  # raise it with any change to the fields or the analysis: stores then rebuild
 
 _WRITER_BYTES = 24_000_000
+# Small commits keep tantivy's queue and merges small. It puts segments of one size in random
+# order, and equal scores with them, so the sizes differ.
+_COMMIT_SIZES = range(4_000, 3_900, -1)
 CAPTION_BOOST = 0.5
 FIRST_PASSAGE_BONUS = 2.0
 LONGEST_NAME = 300
+_HASHED = ("source", "document")
 _DEFAULTS = {field.name: field.default for field in fields(Passage)}
 
 
@@ -40,7 +46,7 @@ def passage_from_json(line: bytes) -> Passage:
 
 
 class PassageStore:
-    """Reads the store as it was when opened, or when `writing` last ended."""
+    """Reads the store as it was when opened, or when it last changed it."""
 
     def __init__(self, index: Index) -> None:
         index.register_tokenizer("stems", STEMMER)
@@ -52,7 +58,7 @@ class PassageStore:
         builder = SchemaBuilder()
         builder.add_text_field("caption", tokenizer_name="stems", index_option="freq")
         builder.add_text_field("text", tokenizer_name="stems")
-        for exact in ("name", "key", "document", "source", "place"):
+        for exact in ("name", "source", "document", "position", "place"):
             builder.add_text_field(exact, tokenizer_name="raw", index_option="basic")
         builder.add_bytes_field("passage", stored=True)
         return cls(Index(builder.build(), str(folder) if folder else None))
@@ -64,21 +70,22 @@ class PassageStore:
     @classmethod
     def in_memory(cls, passages: Iterable[Passage]) -> Self:
         store = cls.create()
-        with store.writing() as writer:
-            writer.add(passages)
+        store.add(passages)
         return store
 
-    @contextmanager
-    def writing(self) -> Iterator["PassageWriter"]:
-        # One thread keeps documents in the order given, so equal scores rank alike every time.
-        writer = self._index.writer(_WRITER_BYTES, num_threads=1)
-        try:
-            yield PassageWriter(writer)
+    def add(self, passages: Iterable[Passage]) -> None:
+        left, sizes = iter(passages), cycle(_COMMIT_SIZES)
+        with self._writing() as writer:
+            for first in left:
+                for passage in chain([first], islice(left, next(sizes) - 1)):
+                    writer.add_document(_document(passage))
+                writer.commit()
+
+    def drop(self, sources: Iterable[str]) -> None:
+        with self._writing() as writer:
+            for source in sources:
+                writer.delete_documents_by_term("source", digest(source))
             writer.commit()
-        finally:
-            writer.wait_merging_threads()
-        self._index.reload()
-        self._searcher = self._index.searcher()
 
     def __len__(self) -> int:
         return self._searcher.num_docs
@@ -111,8 +118,9 @@ class PassageStore:
         return [self._best(self._phrase(stems(name)), preferred, limit) for name in names]
 
     def neighbours(self, passage: Passage) -> list[Passage]:
-        keys = (passage.key_at(passage.position + step) for step in (-1, 1))
-        found = (self._searcher.search(self._term("key", digest(key)), 1).hits for key in keys)
+        own = [self._term(field, digest(getattr(passage, field))) for field in _HASHED]
+        places = (self._term("position", str(passage.position + step)) for step in (-1, 1))
+        found = (self._searcher.search(_all_of(*own, place), 1).hits for place in places)
         return [self._load(address) for hits in found for _, address in hits]
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
@@ -123,6 +131,17 @@ class PassageStore:
         query = self._term("document", digest(document))
         hits = self._searcher.search(query, max(len(self), 1)).hits
         return {self._load(address).source for _, address in hits}
+
+    @contextmanager
+    def _writing(self) -> Iterator[IndexWriter]:
+        # One thread keeps documents in the order given, so equal scores rank alike every time.
+        writer = self._index.writer(_WRITER_BYTES, num_threads=1)
+        try:
+            yield writer
+        finally:
+            writer.wait_merging_threads()
+        self._index.reload()
+        self._searcher = self._index.searcher()
 
     def _called(self, name: str) -> Query:
         return _any_of(self._term("name", name_key(name)), self._term("document", digest(name)))
@@ -151,35 +170,33 @@ class PassageStore:
         return passage_from_json(self._searcher.doc(address)["passage"][0])
 
 
-class PassageWriter:
-    def __init__(self, writer: IndexWriter) -> None:
-        self._writer = writer
-
-    def add(self, passages: Iterable[Passage]) -> None:
-        for passage in passages:
-            document = Document()
-            if not passage.redirect:
-                caption = composed(passage.caption)
-                document.add_text("caption", caption)
-                document.add_text("text", caption)
-                document.add_text("text", composed(passage.text))
-                document.add_text("place", "later" if passage.position else "first")
-            for name in passage.names:
-                document.add_text("name", name[:LONGEST_NAME])
-            for exact in ("key", "document", "source"):
-                document.add_text(exact, digest(getattr(passage, exact)))
-            document.add_bytes("passage", passage_to_json(passage))
-            self._writer.add_document(document)
-
-    def drop_source(self, source: str) -> None:
-        self._writer.delete_documents_by_term("source", digest(source))
+def _document(passage: Passage) -> Document:
+    document = Document()
+    if not passage.redirect:
+        caption = composed(passage.caption)
+        document.add_text("caption", caption)
+        document.add_text("text", caption)
+        document.add_text("text", composed(passage.text))
+        document.add_text("place", "later" if passage.position else "first")
+    for name in passage.names:
+        document.add_text("name", name[:LONGEST_NAME])
+    for field in _HASHED:
+        document.add_text(field, digest(getattr(passage, field)))
+    document.add_text("position", str(passage.position))
+    document.add_bytes("passage", passage_to_json(passage))
+    return document
 
 
 def _any_of(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def _all_of(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
 @lru_cache(maxsize=8)  # a file's passages all have its path
 def digest(identifier: str) -> str:
-    """Ids and paths can be of any length; tantivy's terms cannot."""
-    return blake2b(identifier.encode(errors="replace"), digest_size=16).hexdigest()
+    """Ids and paths can be of any length. tantivy's terms cannot, and short ones index faster."""
+    hashed = blake2b(identifier.encode(errors="replace"), digest_size=12)
+    return urlsafe_b64encode(hashed.digest()).decode()

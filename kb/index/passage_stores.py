@@ -33,14 +33,12 @@ def build_passages(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]
     if previous and only_edits and dropped <= _REBUILD_SHARE * old.count("passages"):
         _clone(root / previous.folder, root / folder)
         store = PassageStore.open(root / folder)
+        store.drop(outdated)
     else:
         (root / folder).mkdir(parents=True)
         store = PassageStore.create(root / folder)
-        outdated, fresh, dropped = [], list(new.holding("passages")), 0
-    with store.writing() as writer:
-        for name in outdated:
-            writer.drop_source(name)
-        writer.add(_passages(root, new, fresh))
+        fresh, dropped = list(new.holding("passages")), 0
+    store.add(_passages(root, new, fresh))
     return {"passages": Store(folder, SCHEMA_VERSION, dropped)}
 
 

@@ -70,12 +70,12 @@ class WikiPages:
         return store
 
     def _add(self, store: PassageStore, pages: Pages) -> None:
-        with store.writing() as writer:
-            writer.add(Passage(a, a, (), a, redirect=b) for a, b in pages.redirects.items())
-            for page in pages.articles():
-                if page.title not in self._loaded:
-                    self._loaded.add(page.title)
-                    writer.add(_passages(page, set(terms(self._question))))
+        found = [Passage(a, a, (), a, redirect=b) for a, b in pages.redirects.items()]
+        for page in pages.articles():
+            if page.title not in self._loaded:
+                self._loaded.add(page.title)
+                found += _passages(page, set(terms(self._question)))
+        store.add(found)
 
 
 def _possible_titles(question: str) -> list[str]:

@@ -1,6 +1,8 @@
 """Documents given as `{"id"?, "title"?, "text" | "sentences", "links"?}`."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -18,18 +20,16 @@ def read_json_lines(path: Path) -> Iterator[Passage]:
 
 def read_records(records: Iterable[tuple[str, object]], source: str = "") -> Iterator[Passage]:
     """Takes (place, record) pairs. A repeated record is read once; a reused id is an error."""
-    seen: dict[str, int] = {}
-    for place, record in records:
-        try:
-            passages = record_passages(record, source)
-            document, content = passages[0].document, hash(tuple(passages))
-            if seen.get(document, content) != content:
-                raise InputError(f"another document already has the id {document!r}")
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from error
-        if document not in seen:
-            seen[document] = content
-            yield from passages
+    with closing(sqlite3.connect(":memory:")) as seen:  # a fifth of the size of a dict
+        seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, content INTEGER) WITHOUT ROWID")
+        for place, record in records:
+            try:
+                passages = record_passages(record, source)
+                is_new = _note(seen, passages[0].document, hash(tuple(passages)))
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from error
+            if is_new:
+                yield from passages
 
 
 def record_passages(record: object, source: str = "") -> list[Passage]:
@@ -51,6 +51,15 @@ def record_passages(record: object, source: str = "") -> list[Passage]:
         )
         first_sentence += len(sentences)
     return passages
+
+
+def _note(seen: sqlite3.Connection, document: str, content: int) -> bool:
+    """Whether the id is new."""
+    if seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", (document, content)).rowcount:
+        return True
+    if seen.execute("SELECT content FROM seen WHERE id = ?", (document,)).fetchone() != (content,):
+        raise InputError(f"another document already has the id {document!r}")
+    return False
 
 
 def _content_id(title: str, parts: list[tuple[str, ...]]) -> str:

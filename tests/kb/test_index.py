@@ -11,6 +11,8 @@ from kb.index import sync
 from kb.index.changes import Additions
 from kb.index.generation import writing
 from kb.index.local import LocalIndex
+from kb.passage import Passage
+from kb.passage_store import PassageStore
 
 TRIPLE = "<urn:x:{}> <urn:x:likes> <urn:x:tea> .\n"
 
@@ -211,3 +213,15 @@ def test_a_bad_rdf_file_adds_nothing(index, tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
         index.add(Additions([tmp_path / name]))
     assert index.info()["triples"] == 0
+
+
+def test_passages_keep_their_order_and_neighbours_across_commits(monkeypatch):
+    monkeypatch.setattr("kb.passage_store._COMMIT_SIZES", [3, 2, 1])
+    passages = [
+        Passage("d", "d", ("Oats.",), source=source, position=position)
+        for source in ("a", "b")
+        for position in range(3)
+    ]
+    store = PassageStore.in_memory(passages)
+    assert [hit.passage for hit in store.search("oats", 9)] == passages
+    assert store.neighbours(passages[4]) == [passages[3], passages[5]]
