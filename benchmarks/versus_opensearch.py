@@ -10,6 +10,8 @@ from opensearchpy import OpenSearch, Transport
 from sets import SOURCES, WORK, gold_file, index_of, read, score, write
 
 import engine
+from graphs.link_finder import LinkFinder
+from kb.opensearch.index import OpenSearchIndex
 
 calls: list[str] = []
 perform = Transport.perform_request
@@ -27,10 +29,20 @@ def stored_bytes(url: str) -> int:
     return indices.stats(index=name)["_all"]["primaries"]["store"]["size_in_bytes"]
 
 
+def warm_up(url: str) -> None:
+    """A new JVM is several times slower, until it has compiled its search code."""
+    passages = OpenSearchIndex(url).current().passages
+    for gold in read(gold_file("hotpotqa/tune")):
+        finder = LinkFinder(passages, gold["question"])
+        for link in finder.from_question()[:3]:
+            finder.from_passage(link.target)
+
+
 def main(url: str, count: str = "200") -> None:
     engines = {"embedded": engine.Engine(index_of("hotpotqa")), "OpenSearch": engine.Engine(url)}
     engines["OpenSearch"].add(SOURCES["hotpotqa"])
     print(f"{stored_bytes(url) / engines['OpenSearch'].info()['passages']:.0f} bytes a passage")
+    warm_up(url)
     Transport.perform_request = counted
     golds, requests = read(gold_file("hotpotqa/dev"))[: int(count)], []
     answers = {name: [] for name in engines}

@@ -15,8 +15,8 @@ from kb.urls import checked_url
 Json = dict[str, Any]
 Result = TypeVar("Result")
 _TIMEOUT = 20  # seconds
-# The same copies of the shards always answer, and score by the whole index's word counts.
-_HEADER = {"preference": "hopgraph", "search_type": "dfs_query_then_fetch"}
+_SAME_COPIES = {"preference": "hopgraph"}  # of the shards, so that every server gets one answer
+_WHOLE_INDEX = {"search_type": "dfs_query_then_fetch"}
 _INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,200}")  # never a pattern or a list
 
 logging.getLogger("opensearch").propagate = False  # its warnings would repeat our errors
@@ -42,9 +42,12 @@ class Connection:
         """`request` also reads the reply, so that a reply of the wrong shape is caught here."""
         return patiently(self.url, lambda: self._once(request))
 
-    def search_each(self, bodies: Sequence[Json], read: Callable[[Json], Result]) -> list[Result]:
-        """One request for them all."""
-        lines = [line for body in bodies for line in (_HEADER, body)]
+    def search_each(
+        self, bodies: Sequence[Json], read: Callable[[Json], Result], *, exact: bool = False
+    ) -> list[Result]:
+        """One request for them all. `exact` scores by the index's word counts, not each shard's."""
+        header = _SAME_COPIES | (_WHOLE_INDEX if exact else {})
+        lines = [line for body in bodies for line in (header, body)]
 
         def request() -> list[Result]:
             replies = self.client.msearch(body=lines, index=self.name)["responses"]
@@ -59,6 +62,10 @@ class Connection:
             yield from helpers.scan(self.client, {"query": query}, index=self.name)
 
         return self.call(lambda: [read(hit["_source"]) for hit in found()])
+
+    def refresh(self) -> None:
+        """Makes all that has been written searchable."""
+        self.call(lambda: self.client.indices.refresh(index=self.name))
 
     def _whole(self, reply: Json) -> Json:
         """A search that some shard did not answer would pass for one that found less."""

@@ -12,15 +12,19 @@ from kb.rdf.names import Named
 from kb.text.words import stems
 
 FORMAT = 1
-_EXACT = ("kind", "source", "version", "name", "key", "document", "place", "called")
+_EXACT = ("kind", "source", "version", "key", "document", "place")
 _WORDS = {"type": "text", "analyzer": "whitespace"}
 
+# Every write ends with a refresh. Timed ones would only leave more segments to search.
+SETTINGS = {"refresh_interval": -1}
 MAPPINGS = {
     "_meta": {"hopgraph_format": FORMAT},
     "dynamic": False,
     "_source": {"includes": ["payload"]},  # from which every other field can be made again
     "properties": {
         **{field: {"type": "keyword", "doc_values": False} for field in _EXACT},
+        "name": {"type": "keyword"},
+        "called": {"type": "keyword"},
         "caption": _WORDS | {"index_options": "freqs"},
         "text": _WORDS,
         "word": _WORDS | {"index_options": "docs"},

@@ -76,7 +76,7 @@ class RemoteDraft(Draft):
                 if error:
                     refused.add(source)
                     self.rejected.append(f"{_described(source, item)}: {error}")
-        connection.call(lambda: connection.client.indices.refresh(index=connection.name))
+        connection.refresh()
         return refused
 
     def _bulk(self, items: list[Json]) -> list[str | None]:

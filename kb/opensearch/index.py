@@ -11,7 +11,7 @@ from kb.index.changes import Additions, Changes
 from kb.index.index import Generation
 from kb.index.manifest import Manifest
 from kb.opensearch.connection import Connection, Json, NoIndex
-from kb.opensearch.documents import FORMAT, MAPPINGS, read_source, term
+from kb.opensearch.documents import FORMAT, MAPPINGS, SETTINGS, read_source, term
 from kb.opensearch.draft import RemoteDraft
 from kb.opensearch.stores import RemotePassages, RemoteThings
 from kb.passage_store import digest, passage_from_json
@@ -37,7 +37,7 @@ class OpenSearchIndex:
                 self._connection.every(own, lambda f: passage_from_json(f["payload"]).source)
             )
 
-        with self._draft(self._manifest()) as draft:
+        with self._draft(self._latest_manifest()) as draft:
             changes = sync.remove(draft, targets, sources_of)
             draft.publish()
         changes.skipped += draft.rejected
@@ -72,15 +72,21 @@ class OpenSearchIndex:
         lines = self._connection.every({"terms": {"kind": ["file", "endpoint"]}}, read_source)
         return Manifest(sources=dict(lines))
 
+    def _latest_manifest(self) -> Manifest:
+        """With what a writer that was cut off left unrefreshed."""
+        self._check()
+        self._connection.refresh()
+        return self._manifest()
+
     def _manifest_or_new(self) -> Manifest:
         try:
-            return self._manifest()
+            return self._latest_manifest()
         except NoIndex:
             return Manifest()
 
     def _create_if_missing(self) -> None:
         """Shards and replicas are left to the cluster's index templates."""
-        connection, body = self._connection, {"mappings": MAPPINGS}
+        connection, body = self._connection, {"settings": SETTINGS, "mappings": MAPPINGS}
         try:
             self._check()
         except NoIndex:

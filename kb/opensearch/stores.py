@@ -1,6 +1,8 @@
 """A `PassageSource` and a `NameSource` on OpenSearch, with the embedded stores' queries."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
 
 from kb.opensearch.connection import Connection, Json
 from kb.opensearch.documents import payloads, term
@@ -13,6 +15,7 @@ from kb.text.names import name_key
 from kb.text.words import stems, terms
 
 _MOST_TERMS = 400  # a query may have 1,024 clauses
+_NO_HITS = {"size": 0, "track_total_hits": False}
 
 
 class RemotePassages:
@@ -28,15 +31,13 @@ class RemotePassages:
             return list(map(Hit, _passages(reply), scores))
 
         body = {"query": _about(text), "size": limit, "track_total_hits": False}
-        return self._connection.search_each([body], hits)[0]
+        return self._connection.search_each([body], hits, exact=True)[0]
 
     def first(self, limit: int) -> list[Passage]:
         return self._filtered({"terms": {"place": ["first", "later"]}}, limit)
 
     def known_names(self, keys: Iterable[str]) -> set[str]:
-        return {
-            key for key, count in _counts(self._connection, "name", sorted(keys)).items() if count
-        }
+        return _present(self._connection, "name", keys)
 
     def named(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
         opening = {
@@ -57,8 +58,7 @@ class RemotePassages:
         return sorted(self._filtered({"terms": {"key": keys}}, 2), key=lambda p: p.position)
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
-        counts = _counts(self._connection, "text", terms)
-        return [rarity(counts[word], self._size) for word in terms]
+        return [rarity(count, self._size) for count in _holders(self._connection, terms)]
 
     def _best(self, required: Iterable[Json], preferred: list[Json], limit: int) -> list[Matches]:
         queries = ({"bool": {"must": must, "should": preferred}} for must in required)
@@ -100,26 +100,36 @@ class RemoteThings:
 
     def known(self, phrases: Iterable[str]) -> set[str]:
         keys = {phrase: stem_key(phrase) for phrase in phrases}
-        counts = _counts(self._connection, "called", sorted(set(keys.values())))
-        return {phrase for phrase, key in keys.items() if counts[key]}
+        present = _present(self._connection, "called", keys.values())
+        return {phrase for phrase, key in keys.items() if key in present}
 
 
-def _counts(connection: Connection, field: str, values: Sequence[str]) -> dict[str, int]:
-    """How many documents have each value."""
-    groups = [values[start : start + _MOST_TERMS] for start in range(0, len(values), _MOST_TERMS)]
+def _present(connection: Connection, field: str, values: Iterable[str]) -> set[str]:
+    """Those of the values that some document has."""
+    wanted = sorted(set(values))
+    # With `map`, the cost follows the matches, and not the number of values in the index.
+    each = {"field": field, "include": wanted, "size": len(wanted), "execution_hint": "map"}
+    body = {"query": {"terms": {field: wanted}}, "aggs": {"each": {"terms": each}}, **_NO_HITS}
+    replies = connection.search_each([body] if wanted else [], lambda r: _buckets(r, "key"))
+    return set(chain(*replies))
+
+
+def _holders(connection: Connection, words: Sequence[str]) -> list[int]:
+    """How many passages have each word."""
+    groups = [words[start : start + _MOST_TERMS] for start in range(0, len(words), _MOST_TERMS)]
     bodies = [
         {
-            "query": {"terms": {field: group}},  # or else the aggregation visits every document
-            "aggs": {"each": {"filters": {"filters": [term(field, value) for value in group]}}},
-            "size": 0,
-            "track_total_hits": False,
+            "query": {"terms": {"text": group}},  # or else the aggregation visits every document
+            "aggs": {"each": {"filters": {"filters": [term("text", word) for word in group]}}},
+            **_NO_HITS,
         }
         for group in groups
     ]
-    replies = connection.search_each(
-        bodies, lambda reply: [b["doc_count"] for b in reply["aggregations"]["each"]["buckets"]]
-    )
-    return dict(zip(values, (count for counts in replies for count in counts), strict=True))
+    return list(chain(*connection.search_each(bodies, lambda r: _buckets(r, "doc_count"))))
+
+
+def _buckets(reply: Json, part: str) -> list[Any]:
+    return [bucket[part] for bucket in reply["aggregations"]["each"]["buckets"]]
 
 
 def _about(text: str) -> Json:

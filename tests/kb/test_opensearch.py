@@ -68,6 +68,19 @@ def test_the_next_add_completes_an_interrupted_one(docs, monkeypatch, step):
     assert texts(index) == ["Ana keeps goats.", "Bo grows pears."]
 
 
+def test_an_add_that_was_cut_off_before_a_refresh_leaves_nothing_behind(docs, monkeypatch):
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions([docs]))
+    (docs / "e.txt").write_text("Ed is gone again by the next add.")
+    send = RemoteDraft._bulk
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        patch.setattr(RemoteDraft, "_bulk", lambda *given: (send(*given), 1 / 0))
+        index.add(Additions([docs]))
+    (docs / "e.txt").unlink()
+    index.add(Additions([docs]))
+    assert index.info()["documents"] == len(texts(index)) == 3
+
+
 def test_each_rejected_item_is_reported_and_tried_again(docs, monkeypatch):
     index, made = OpenSearchIndex(new_opensearch_url()), documents.passage_document
     with monkeypatch.context() as patch:
