@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 import torch
-from pyoxigraph import NamedNode
 from torch_geometric.data import Data
 
 from engine.parsing.question import Question, Words
@@ -14,7 +13,6 @@ from graphs.semantic.data import KINDS, Direction, Use, to_data
 from graphs.semantic.structure import Entity, Form, SemanticGraph
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, sort_of
-from kb.rdf.vocabulary import Role
 from nn.graph_scorer import ANSWER_FEATURES, ENTITY_FEATURES, RELATION_FEATURES
 from nn.guide import Trigger
 
@@ -146,19 +144,6 @@ class CandidateFeatures:
 
 
 def _class_labels(facts: Facts, terms: list[Term]) -> dict[Term, list[str]]:
-    vocabulary = facts.vocabulary
-    things = " ".join(vocabulary.write(t) for t in dict.fromkeys(terms) if isinstance(t, NamedNode))
-    predicates = [vocabulary.predicate(p, Role.DIRECT) for p in vocabulary.memberships]
-    queries = [
-        f"SELECT ?at ?class WHERE {{ VALUES ?at {{ {things} }} ?at {p} ?class }}"
-        for p in predicates
-    ]
-    found: dict[Term, list[Term]] = {}
-    for rows in facts.select_each(queries if things else []):
-        for row in sorted(
-            (row for row in rows if len(row) == 2),
-            key=lambda row: (len(row["class"].value), row["class"].value),
-        ):
-            found.setdefault(row["at"], []).append(row["class"])
+    found = facts.classes(terms)
     names = facts.names(class_ for classes in found.values() for class_ in classes[:_TYPED])
     return {at: [names[class_][0] for class_ in classes[:_TYPED]] for at, classes in found.items()}

@@ -26,10 +26,7 @@ from nn.parser import Parser
 
 _WORD = re.compile(r"[^\W_]+")
 _DIGITS = re.compile(r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d{1,2})?(?!\w)")
-_OPEN = re.compile(r"\s*(?:what|which|who|whom|whose|where|how)\s", re.IGNORECASE)
 _MOST_WORDS = 40
-_ASKS_FOR_THING = frozenset(("who", "whom", "where"))
-_ASKS_FOR_ANYTHING = frozenset(("what", "which", "when", "how"))
 
 Words = frozenset[int]  # numbers of the question's content words
 
@@ -75,17 +72,6 @@ class Question:
 
     def wants(self, trigger: Trigger) -> float:
         return 1 / (1 + math.exp(-self.triggers[trigger]))
-
-    @property
-    def is_open(self) -> bool:
-        """Whether it begins with a word that no yes or no can answer."""
-        return bool(_OPEN.match(self.text))
-
-    def admits(self, sort: Sort) -> bool:
-        """No date or number answers a question that asks only who or where."""
-        said = set(_WORD.findall(self.text.lower()))
-        wants_thing = said & _ASKS_FOR_THING and not said & _ASKS_FOR_ANYTHING
-        return not wants_thing or sort not in (Sort.DATE, Sort.NUMBER)
 
     def relations(
         self, found: Iterable[tuple[NamedNode, Sort, NamedNode | None]]

@@ -10,6 +10,7 @@ from torch_geometric.data import Batch, Data
 
 from engine.answers import Alternative, Answer, Proposal
 from engine.models.parser_models import ParserModels
+from engine.parsing.aptness import apt
 from engine.parsing.features import CandidateFeatures
 from engine.parsing.grower import GraphGrower
 from engine.parsing.question import Question
@@ -19,7 +20,6 @@ from engine.parts import Part
 from graphs.semantic.data import to_data
 from graphs.semantic.structure import Form, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
-from kb.rdf.terms import sort_of
 from nn.graph_scorer import GraphScorer, Mixing
 from nn.parser import Parser
 
@@ -81,7 +81,7 @@ class FactRoute:
     def parse(self, kb: KnowledgeBase, text: str) -> Parse:
         question = Question(text, kb, self._models, self._parser or self._models.parser)
         found = find_graphs(GraphGrower(kb, question), grow=Part.EDGES not in self._without)
-        candidates = [c for c in found if _is_apt(c, question)][:_MOST_GRAPHS]
+        candidates = apt(found, question, kb)[:_MOST_GRAPHS]
         if not candidates:
             return Parse(question, [], [])
         features = CandidateFeatures(question, kb, candidates)
@@ -118,13 +118,6 @@ class FactRoute:
         return self._models.parser.scorer(
             Mixing.UNGATED if Part.GATES in self._without else Mixing.GATED
         )
-
-
-def _is_apt(candidate: Candidate, question: Question) -> bool:
-    form, values = candidate.graph.form, candidate.values
-    if form == Form.ASK:
-        return not question.is_open
-    return not (form == Form.SELECT and values) or question.admits(sort_of(values[0]))
 
 
 def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:

@@ -9,7 +9,7 @@ from kb.rdf.backend import Row, SparqlBackend
 from kb.rdf.name_index import NameIndex
 from kb.rdf.names import Name, NameSource, best_names, gather_names, ranked_name
 from kb.rdf.terms import Term, with_prefixes
-from kb.rdf.vocabulary import PlainRdf
+from kb.rdf.vocabulary import PlainRdf, Role
 from kb.rdf.wikibase import detect_vocabulary
 
 _REMEMBERED, _NODES_PER_QUERY = 50_000, 250
@@ -41,6 +41,22 @@ class Facts:
         wanted = list(dict.fromkeys(terms))
         self._fetch([t for t in wanted if isinstance(t, NamedNode) and t not in self._names])
         return {t: self._names[t] if isinstance(t, NamedNode) else (t.value,) for t in wanted}
+
+    def classes(self, terms: Iterable[Term]) -> dict[Term, list[Term]]:
+        """The classes of each thing that has any, in the same order from every engine."""
+        vocabulary, found = self.vocabulary, dict[Term, list[Term]]()
+        nodes = (term for term in dict.fromkeys(terms) if isinstance(term, NamedNode))
+        things = " ".join(map(vocabulary.write, nodes))
+        predicates = [vocabulary.predicate(p, Role.DIRECT) for p in vocabulary.memberships]
+        queries = [
+            f"SELECT ?at ?class WHERE {{ VALUES ?at {{ {things} }} ?at {p} ?class }}"
+            for p in predicates
+        ]
+        for rows in self.select_each(queries if things else []):
+            whole = (row for row in rows if len(row) == 2)
+            for row in sorted(whole, key=lambda row: (len(row["class"].value), row["class"].value)):
+                found.setdefault(row["at"], []).append(row["class"])
+        return found
 
     def superclasses(self, classes: Iterable[Term], membership: NamedNode) -> dict[Term, set[Term]]:
         """Each class, with every class that it is a kind of."""
