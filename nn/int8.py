@@ -8,6 +8,11 @@ _MOST = 127
 _TINY = 1e-6
 
 
+def uses_avx512() -> bool:
+    """False also where the CPU has it, but `$ATEN_CPU_CAPABILITY` holds torch to less."""
+    return torch.backends.cpu.get_cpu_capability() == "AVX512"
+
+
 class Int8Linear(Module):
     """A `Linear` whose inputs are evened out first, since T5's have huge outliers.
 
@@ -27,7 +32,7 @@ class Int8Linear(Module):
         self._packed = torch.ops.onednn.qlinear_prepack(rounded, [256, weight.shape[1]])
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
         # Without VNNI, products are summed in sixteen bits, which eight-bit inputs overflow.
-        self._levels = _MOST if torch.cpu._is_vnni_supported() else _MOST // 2
+        self._levels = _MOST if uses_avx512() and torch.cpu._is_vnni_supported() else _MOST // 2
 
     def forward(self, x: Tensor) -> Tensor:
         smooth = (x * self._smoothing).float()

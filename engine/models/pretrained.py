@@ -13,6 +13,7 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
 from kb.errors import InputError, ModelError
+from nn.int8 import uses_avx512
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 _log = logging.getLogger("hopgraph")
@@ -89,7 +90,8 @@ def choose_precision(device: torch.device) -> Precision:
     """bfloat16 is three times as fast where the CPU has it, and far slower where it has not."""
     if device.type != "cpu":
         return Precision(torch.float32)
-    fastest = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    has_bfloat16 = uses_avx512() and torch.cpu._is_avx512_bf16_supported()
+    fastest = torch.bfloat16 if has_bfloat16 else torch.float32
     known = {
         "fp32": Precision(torch.float32),
         "bf16": Precision(torch.bfloat16),
