@@ -31,9 +31,8 @@ def contrast(
 
     pairs = [(one, other) for one in first for other in second]
     orders = [_order(*pair) for pair in pairs]
-    # Equal values cannot decide a choice, and sameness only ever answers yes or no.
-    ordered = [order is not None and (order != 0 or not is_choice) for order in orders]
-    same = [not is_choice and _may_be_same(*pair) for pair in pairs]
+    ordered = [sides.are_level(*pair) and _may_be_ordered(*pair, is_choice) for pair in pairs]
+    same = [not is_choice and sides.are_level(*pair) and _may_be_same(*pair) for pair in pairs]
     spelling = torch.tensor(
         [_spelling(*pair) if may else [0.0] * 4 for pair, may in zip(pairs, same, strict=True)]
     )
@@ -70,6 +69,14 @@ def _sort(value: Value) -> Sort:
 
 def _order(one: Value, other: Value) -> int | None:
     return one.quantity.order(other.quantity) if one.quantity and other.quantity else None
+
+
+def _may_be_ordered(one: Value, other: Value, is_choice: bool) -> bool:
+    """A choice is not decided by equal values, nor by one's birth and the other's death."""
+    if not is_choice:
+        return _order(one, other) is not None
+    is_unlike = (one.is_start and other.is_end) or (one.is_end and other.is_start)
+    return bool(_order(one, other)) and not is_unlike
 
 
 def _may_be_same(one: Value, other: Value) -> bool:

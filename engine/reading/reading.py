@@ -50,6 +50,7 @@ class Reading:
     weak_hops: list[Hop] = field(default_factory=list)  # just short of the threshold
     support: dict[Line, float] = field(default_factory=dict)
     vectors: dict[str, Tensor] = field(default_factory=dict)  # by passage key
+    is_lopsided: bool = False  # a comparison that lacks one side's bridge
     concepts: Data | None = None  # the concept graph, if knowledge was used
 
     def need(self, passage: Passage) -> float:

@@ -1,7 +1,9 @@
 """Sorts the dates, amounts and names of a reading into the two sides of a comparison."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.reading.excerpts import Excerpt
 from kb.passage import Line, Mention
@@ -11,6 +13,9 @@ from kb.text.words import STOP_WORDS, words
 
 _ALIKE = 0.5
 _MOST_VALUES = 40  # for one side
+_BEFORE_BIRTH = re.compile(r"\bborn\W+(?:[io]n )?$", re.IGNORECASE)
+_DASH = r"(?: ?[\u2013\u2014] ?| - )"
+_AFTER_START, _BEFORE_END = re.compile(_DASH), re.compile(f"{_DASH}$")
 
 Side = int | None
 
@@ -20,6 +25,18 @@ class Value:
     mention: Mention
     quantity: Quantity | None = None  # None for a name
     is_duration: bool = False
+
+    @property
+    def is_start(self) -> bool:
+        opens_range = _AFTER_START.match(self.mention.line.text, self.mention.span.end)
+        return bool(opens_range) or self._follows(_BEFORE_BIRTH)
+
+    @property
+    def is_end(self) -> bool:
+        return self._follows(_BEFORE_END)
+
+    def _follows(self, cue: re.Pattern[str]) -> bool:
+        return bool(cue.search(self.mention.line.text, endpos=self.mention.span.start))
 
 
 class Sides:
@@ -31,12 +48,13 @@ class Sides:
     def __init__(self, options: Sequence[str], excerpts: Sequence[Excerpt]) -> None:
         self._options = [plain_title(option) for option in options]
         self._turns: dict[Line, list[tuple[int, Side]]] = {}
+        self._bridged: set[Line] = set()
         owners = [self._owner(part, options) for part in excerpts]
         for part, owner in zip(excerpts, owners, strict=True):
             self._assign(part, owner)
         for _ in range(2):  # a side may be two bridges long
-            for part in excerpts:
-                if not any(self._sides_in(line) for line in part.lines):
+            for part, owner in zip(excerpts, owners, strict=True):
+                if owner is None and self._may_be_bridge(part):
                     self._bridge(part, excerpts)
         for part in excerpts:
             self._bridge_within(part)
@@ -48,6 +66,15 @@ class Sides:
         found = (value for line in self.lines(side) for value in _values(line))
         own = [value for value in found if side in self._sides_at(value.mention)]
         return sorted(own, key=lambda value: value.quantity is None)[:_MOST_VALUES]
+
+    @cached_property
+    def _both_have_bridges(self) -> bool:
+        return len({side for line in self._bridged for side in self._sides_in(line)}) == 2
+
+    def are_level(self, one: Value, other: Value) -> bool:
+        """Where both sides have a bridge, a director's date is no match for a film's."""
+        is_far = {value.mention.line in self._bridged for value in (one, other)}
+        return len(is_far) == 1 or not self._both_have_bridges
 
     def _owner(self, part: Excerpt, options: Sequence[str]) -> Side:
         title = part.passage.title
@@ -83,11 +110,19 @@ class Sides:
         alike = (span for span in names if likeness(span.of(text), option) >= _ALIKE)
         return locate(option, text) or next(alike, None)
 
+    def _may_be_bridge(self, part: Excerpt) -> bool:
+        """An entry is about its title even if it goes on to name an option, as a director's may."""
+        if part.passage.is_entry and part.lines[0] not in self._bridged:
+            subject = _subject(part.lines[0])
+            return all(likeness(subject, option) <= _ALIKE for option in self._options)
+        return not any(self._sides_in(line) for line in part.lines)
+
     def _bridge(self, part: Excerpt, excerpts: Sequence[Excerpt]) -> None:
         subject = plain_title(part.passage.title) or _subject(part.lines[0])
         lines = [line for other in excerpts if other is not part for line in other.lines]
         if sides := self._sides_naming(subject, lines):
             self._turns.update({line: [(0, side) for side in sides] for line in part.lines})
+            self._bridged.update(part.lines)
 
     def _bridge_within(self, part: Excerpt) -> None:
         """In one text about both sides, a line about a bridge goes with the line that named it."""
@@ -96,6 +131,7 @@ class Sides:
                 sides = self._sides_naming(_subject(line), part.lines[:number])
                 if len(sides) == 1 and not self._named(line) and not part.passage.title:
                     self._turns[line] = [(0, sides[0])]
+                    self._bridged.add(line)
 
     def _sides_naming(self, subject: str, lines: Sequence[Line]) -> list[int]:
         exact = [Mention(at, span) for at in lines if (span := locate_title(subject, at.text))]

@@ -22,6 +22,7 @@ from nn.tokens import Kind, Role
 
 Encode = Callable[[Sequence[int]], Tensor]
 _POSSIBLE_KIND = 0.1
+_SHARED_BONUS = 2.7  # in logits: a side may have two nationalities, and one in common is enough
 _SUREST = 0.999  # so that a certain kind still leaves the other answer a finite logit
 
 
@@ -121,10 +122,13 @@ class System1:
         mode = Mode(int(torch.stack([part.sum() for part in by_mode]).argmax()))
         if mode == Mode.LEARNED or not self._exact:
             return logits[-1], tuple(Side(option.text, None) for option in options)
-        best = int(by_mode[mode].argmax())
-        verdict = logits[mode * len(by_mode[0]) + best]
+        own = slice(mode * len(by_mode[0]), (mode + 1) * len(by_mode[0]))
+        if mode == Mode.SAME:
+            weights[own] += _SHARED_BONUS * (logits[own] > 0)
+        best = int(weights[own].argmax())
+        verdict = logits[own][best]
         # The best pair decides. The others only say how sure that is.
-        agreeing = weights.exp() @ (logits * verdict.sign()).sigmoid()
+        agreeing = weights.softmax(0) @ (logits * verdict.sign()).sigmoid()
         one, other = first[best // len(second)], second[best % len(second)]
         sides = Side(options[0].text, one.mention), Side(options[1].text, other.mention)
         return verdict.sign() * agreeing.clamp(0.51, _SUREST).logit(), sides

@@ -23,10 +23,16 @@ def bridges(reading: Reading) -> list[Hop]:
     return list(distinct.values())[:_BRIDGES]
 
 
+def share_of(name: str, node: int, links: LinkGraph) -> float:
+    """How much of the name a passage has, counting rare words for more."""
+    rarities = {term: links.finder.rarity(term) for term in terms(name)}
+    had = sum(rarity for term, rarity in rarities.items() if term in links.passage(node).terms)
+    return had / (sum(rarities.values()) or 1)
+
+
 def naming(name: str, nodes: Sequence[int], links: LinkGraph) -> list[int]:
     """Those of the nodes that have most of the name, which may be spelled another way."""
-    own = set(terms(name))
-    shares = [sum(map(links.finder.rarity, own & links.passage(node).terms)) for node in nodes]
+    shares = [share_of(name, node, links) for node in nodes]
     least = _MOST_OF_NAME * max(shares, default=0)
     return [node for node, share in zip(nodes, shares, strict=True) if share and share >= least]
 

@@ -13,7 +13,8 @@ from engine.reading.excerpts import (
 )
 from engine.reading.reading import Hop, Reading
 from engine.reading.system1 import System1
-from engine.reasoning.bridges import bridges, naming
+from engine.reasoning.bridges import bridges, naming, share_of
+from engine.reasoning.counterparts import missing_bridge
 from engine.reasoning.roles import holder_lines, is_role
 from engine.reasoning.search import Lead, Visit
 from engine.retrieval.beam import Path
@@ -28,7 +29,7 @@ from nn.tokens import Kind
 
 _PER_HOP = 2
 _SAME_NAME = 0.75
-_ONLY_A_ROLE = 0.15  # how complete such an answer is
+_ONLY_A_ROLE, _LOPSIDED = 0.15, 0.1  # how complete such an answer is
 
 
 class TextExplorer:
@@ -65,6 +66,11 @@ class TextExplorer:
         reading = self._system1.read(self._question, excerpts)
         if any(self._role_leads(lead, reading)):
             reading.complete *= _ONLY_A_ROLE
+        if hop := missing_bridge(reading):
+            reading.complete *= _LOPSIDED
+            if not any(hop.name.meets(known.name) for known in reading.hops):
+                reading.hops.append(hop)
+            reading.is_lopsided = True
         return reading
 
     def follow(self, visit: Visit) -> Iterator[Lead]:
@@ -132,7 +138,8 @@ class TextExplorer:
         for node in sorted(odds, key=odds.__getitem__, reverse=True)[:_PER_HOP]:
             longer = [*kept, self._links.passage(node)]
             ordered = longer if clues else reading_order(self._question, longer)
-            yield Lead(tuple(ordered), promise * odds[node] ** 0.5, 0.5, clues, is_hop=True)
+            fit = odds[node] ** 0.5 * share_of(hop.name.text, node, self._links) ** 2
+            yield Lead(tuple(ordered), promise * fit, 0.5, clues, is_hop=True)
 
 
 def _clue(passage: Passage, reading: Reading, hop: Hop) -> Excerpt:

@@ -11,12 +11,11 @@ from engine.answers import Alternative, Answer, Compared, Proposal, Value
 from engine.models.text_models import TextModels
 from engine.parts import Knowledge, Part
 from engine.reading.system1 import Encode, System1
+from engine.reasoning.doubts import is_doubtful
 from engine.reasoning.evidence import chain_to, evidence_for
 from engine.reasoning.explorer import TextExplorer
 from engine.reasoning.features import NodeFeatures, best_visit
-from engine.reasoning.roles import is_role
 from engine.reasoning.search import Visit, grow
-from engine.reasoning.ties import is_about_something_else, is_unheard_of
 from engine.retrieval.beam import BEAM, Retrieval, find_paths
 from engine.retrieval.scorer import PathScorer
 from graphs.cognitive import CognitiveGraph
@@ -25,7 +24,7 @@ from kb.given_text import GivenText
 from kb.source import PassageSource
 
 _PATHS, _PASSAGES, _FEWEST_PASSAGES, _ALTERNATIVES = 4, 10, 5, 3
-_STRAY = 0.3
+_DOUBTED = 0.3
 
 
 @dataclass
@@ -81,8 +80,9 @@ class TextRoute:
         if not found.visits:
             return Proposal(answer)
         found.graph.score = self._scores(found.graph)
-        if not isinstance(source, GivenText):
-            _doubt_strays(found)
+        for node in () if isinstance(source, GivenText) else _answer_nodes(found.graph):
+            if is_doubtful(node, found.visits, found.links):
+                found.graph.score[node] *= _DOUBTED
         answer.passages = _ranked_passages(found, source)
         if "answer" in found.graph.kind:
             _decide(answer, found)
@@ -94,19 +94,6 @@ class TextRoute:
             scores: Tensor = graph.prior.sigmoid()
             return scores
         return self._models.system2.confidence(self._models.system2(graph))
-
-
-def _doubt_strays(found: Exploration) -> None:
-    """System 2 learned from large sources of entries, which leave no subject or holder unsaid."""
-    is_foreign = is_unheard_of(found.links)
-    knows_holder = any(visit.lead.focus and visit.answers for visit in found.visits)
-    for node in _answer_nodes(found.graph):
-        visit = best_visit(found.visits, node)
-        answer = visit.answers[node]
-        only_role = knows_holder and answer.place and is_role(answer.place, found.links.question)
-        is_stray = is_about_something_else(chain_to(visit, answer), found.links)
-        if is_foreign or only_role or is_stray:
-            found.graph.score[node] *= _STRAY
 
 
 def _answer_nodes(graph: Data) -> list[int]:
