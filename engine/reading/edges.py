@@ -7,6 +7,8 @@ from kb.text.names import Span
 from kb.text.words import terms
 
 _ABBREVIATED = re.compile(r"\b(?:[^\W\d]|Jr|Sr|St|Co|Inc|Ltd|Corp|Bros|etc)\.$")
+_ENCLOSED = re.compile(r"\( ?([^()]*[^() ]) ?\)")
+_CUT_BY_BRACKET = re.compile(r"([^()]*[^() ]) ?[()][^()]*")
 _WHO_DID = re.compile(r"\s*who (\w+)", re.IGNORECASE)
 
 
@@ -20,14 +22,16 @@ def before_verb(answer: Mention, question: str) -> Mention:
 
 
 def balanced(mention: Mention) -> Mention:
-    """Drops marks that a token dragged in, and closes a bracket that the span opened."""
+    """Drops marks that a token dragged in, and leaves no bracket without its partner."""
     text, (start, end) = mention.line.text, mention.span
     while end - start > 1 and (text[end - 1] in ",;:( " or _unopened(text[start:end])):
         end -= 1
     while end - start > 1 and (text[start] in ",;: " or _unclosed(text[start:end])):
         start += 1
     opened = text.count("(", start, end) > text.count(")", start, end)
-    return Mention(mention.line, Span(start, end + (opened and text[end : end + 1] == ")")))
+    end += opened and text[end : end + 1] == ")"
+    whole = _ENCLOSED.fullmatch(text, start, end) or _CUT_BY_BRACKET.fullmatch(text, start, end)
+    return Mention(mention.line, Span(*whole.span(1)) if whole else Span(start, end))
 
 
 def _unopened(text: str) -> bool:
