@@ -30,7 +30,9 @@ def balanced(mention: Mention) -> Mention:
         start += 1
     opened = text.count("(", start, end) > text.count(")", start, end)
     end += opened and text[end : end + 1] == ")"
-    whole = _ENCLOSED.fullmatch(text, start, end) or _CUT_BY_BRACKET.fullmatch(text, start, end)
+    is_inside = text.count("(", 0, start) > text.count(")", 0, start)  # or ")" is a list's
+    cut = _CUT_BY_BRACKET.fullmatch(text, start, end) if opened or is_inside else None
+    whole = _ENCLOSED.fullmatch(text, start, end) or cut
     return Mention(mention.line, Span(*whole.span(1)) if whole else Span(start, end))
 
 

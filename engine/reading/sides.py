@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from engine.reading.excerpts import Excerpt
 from kb.passage import Line, Mention
 from kb.text.names import Span, likeness, locate, locate_title, plain_title, proper_names
-from kb.text.quantities import Quantity, durations, quantities
+from kb.text.quantities import DATE, Quantity, durations, quantities
 from kb.text.words import STOP_WORDS, words
 
 _ALIKE = 0.5
 _MOST_VALUES = 40  # for one side
 _BEFORE_BIRTH = re.compile(r"\bborn\W+(?:[io]n )?$", re.IGNORECASE)
-_DASH = r"(?: ?[\u2013\u2014] ?| - )"
-_AFTER_START, _BEFORE_END = re.compile(_DASH), re.compile(f"{_DASH}$")
+_BEFORE_END = re.compile(r"(?:[\u2013\u2014] ?| - )$")
 
 Side = int | None
 
@@ -25,18 +25,8 @@ class Value:
     mention: Mention
     quantity: Quantity | None = None  # None for a name
     is_duration: bool = False
-
-    @property
-    def is_start(self) -> bool:
-        opens_range = _AFTER_START.match(self.mention.line.text, self.mention.span.end)
-        return bool(opens_range) or self._follows(_BEFORE_BIRTH)
-
-    @property
-    def is_end(self) -> bool:
-        return self._follows(_BEFORE_END)
-
-    def _follows(self, cue: re.Pattern[str]) -> bool:
-        return bool(cue.search(self.mention.line.text, endpos=self.mention.span.start))
+    is_start: bool = False  # a birth, or the first date of a range
+    is_end: bool = False
 
 
 class Sides:
@@ -154,7 +144,16 @@ def _subject(line: Line) -> str:
 
 def _values(line: Line) -> Iterator[Value]:
     found = quantities(line.text)
-    yield from (Value(Mention(line, quantity.span), quantity) for quantity in found)
+    dates = [quantity for quantity in found if quantity.dimension == DATE]
+    ranges = {
+        start: end
+        for start, end in pairwise(dates)
+        if end.order(start) == 1 and _BEFORE_END.search(line.text, start.span.end, end.span.start)
+    }
+    for quantity in found:
+        is_birth = bool(_BEFORE_BIRTH.search(line.text, endpos=quantity.span.start))
+        is_start, is_end = is_birth or quantity in ranges, quantity in ranges.values()
+        yield Value(Mention(line, quantity.span), quantity, is_start=is_start, is_end=is_end)
     yield from (Value(Mention(line, time.span), time, True) for time in durations(found))
     for span in proper_names(line.text):
         if not any(span.meets(quantity.span) for quantity in found):  # not a month

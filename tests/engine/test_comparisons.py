@@ -40,3 +40,9 @@ def test_a_side_whose_bridge_is_missing_gives_no_answer(qa):
 
 def test_one_nationality_in_common_is_enough(qa):
     assert qa.answer("Are Ines Okafor and Paul Renn from the same country?").text == "yes"
+
+
+def test_a_dash_that_is_only_punctuation_makes_no_range():
+    context = "The audit - 3 March 2021. The review was on 9 June 2021 - it ran late."
+    answer = engine.answer("Which meeting came first, the audit or the review?", context=context)
+    assert [side.value for side in answer.compared] == ["3 March 2021", "9 June 2021"]

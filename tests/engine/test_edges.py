@@ -14,6 +14,7 @@ from kb.text.names import Span
         ("[Ines Okafor (3 May 1871] to 1936) wrote it.", "Ines Okafor"),
         ("Renn (born in [Graz) is an Austrian] director.", "Graz"),
         ("It plays in [Major League Soccer (MLS]).", "Major League Soccer (MLS)"),
+        ("First, [a) open the valve].", "a) open the valve"),
         ("He moved to [Porto,] and stayed.", "Porto"),
     ],
 )
