@@ -14,6 +14,7 @@ from engine.demo import EXAMPLES
 from engine.models.shared import shared_models
 from engine.reading.system1 import System1
 from graphs.link_finder import LinkFinder
+from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
 from nn.path_retriever import PathRetriever
 
@@ -63,7 +64,9 @@ def main(count: str = "60") -> None:
     start_up()
     qa, models = engine.Engine(index_of("hotpotqa")), shared_models(None, "cpu")[0]
     qa.answer(EXAMPLES[0])
+    assert models.decoder  # it loads on first use
     clock(FrozenEncoder, "forward", "reader's encoder", len)
+    clock(FrozenDecoder, "forward", "reader's decoder")
     clock(
         PathRetriever, "encode", "retriever's encoder", lambda _ids, _kinds, mask: int(mask.sum())
     )
@@ -72,7 +75,7 @@ def main(count: str = "60") -> None:
         clock(LinkFinder, method, "finding links")
     golds = read(gold_file("hotpotqa/dev"))[: int(count)]
     total = sum(qa.answer(gold["question"]).seconds for gold in golds)
-    seconds["reader's heads"] -= seconds["reader's encoder"]
+    seconds["reader's heads"] -= seconds["reader's encoder"] + seconds["reader's decoder"]
     seconds["the rest"] = total - seconds.total()
     for label, spent in seconds.most_common():
         print(f"{label}: {1000 * spent / len(golds):.0f} ms, {spent / total:.0%}")

@@ -173,7 +173,7 @@ class Engine:
         """Fails now if a source or a model is missing, and spares the first caller the wait."""
         if self._context is None and self._sources.open("").facts:
             self._answer_for(GraphName.SEMANTIC, "Who is ready?")
-        self.answer("Who is ready?", context="The reader is ready.")
+        self.answer("Is the reader ready?", context="The reader is ready.")  # by the decoder too
 
     @property
     def _is_demo(self) -> bool:

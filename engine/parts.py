@@ -10,6 +10,7 @@ class Part(StrEnum):
     HOPS = "hops"
     CLUES = "clues"
     EXACT = "exact"
+    DECODER = "decoder"
     SYSTEM2 = "system2"
     HYBRID = "hybrid"  # hops between text and facts
     EDGES = "edges"  # beyond the first

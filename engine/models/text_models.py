@@ -24,6 +24,7 @@ from engine.parts import Knowledge
 from kb.concepts.nell import Nell
 from kb.concepts.wordnet import WordNet
 from kb.errors import ModelError
+from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
 from nn.knowledge import BASES, KnowledgeLayers
 from nn.path_retriever import PathRetriever
@@ -61,6 +62,12 @@ class TextModels:
         typical = self.reader_tokenizer.encode(_TYPICAL_PROMPT).ids if self._int8 else ()
         weights = READER_BASE.tensors("shared.", "encoder.")
         return FrozenEncoder(weights, self.precision, int8_for=typical).to(self.device)
+
+    @cached_property
+    def decoder(self) -> FrozenDecoder:
+        """Never at eight bits: on its few tokens that saves less time than it takes to load."""
+        weights = READER_BASE.tensors("decoder.", "lm_head.")
+        return FrozenDecoder(weights, self.encoder.words, self.precision).to(self.device)
 
     @cached_property
     def reader_tokenizer(self) -> Tokenizer:

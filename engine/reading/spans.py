@@ -1,13 +1,12 @@
 """Turns the reader's pointers into stretches of text."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor
 
 from engine.reading.edges import balanced, before_verb
 from engine.reading.layout import Layout
 from engine.reading.reading import Hop
+from engine.reading.second_opinion import Found, Likelihoods, reweighed_spans
 from kb.passage import Line, Mention
 from kb.text.cells import within_cell
 from kb.text.names import Span, locate_title, proper_names
@@ -19,11 +18,6 @@ _LONGEST, _LONGEST_HOP = 40, 16  # tokens
 _CONSIDERED, _ANSWERS, _HOPS = 16, 3, 3
 _NEGLIGIBLE = 0.04
 _NEAR_MISS = 2.0  # in logits
-
-
-class Found(NamedTuple):
-    mention: Mention
-    probability: float
 
 
 class Spans:
@@ -40,7 +34,7 @@ class Spans:
             self._lines[number] = stretch.line
             self._line_numbers[tokens], self._roles[tokens] = number, stretch.role
 
-    def answers(self) -> tuple[list[Found], float]:
+    def answers(self, likelihoods: Likelihoods | None = None) -> tuple[list[Found], float]:
         """The best distinct answers, and the probability that there is none.
 
         Spellings of one answer pool their probability, and the one with the best expected F1
@@ -56,9 +50,11 @@ class Spans:
         left = [
             Found(self._mention(*at), p) for at, p in zip(places, best.values.tolist(), strict=True)
         ]
-        words = {found.mention: answer_words(found.mention.text) for found in left}
         left = [found for found in left if any(map(str.isalnum, found.mention.text))]
         left = [found for found in left if found.probability > left[0].probability / 100]
+        left = [Found(self._tidied(found.mention), found.probability) for found in left]
+        left = reweighed_spans(left, likelihoods) if likelihoods else left
+        words = {found.mention: answer_words(found.mention.text) for found in left}
         answers: list[Found] = []
         while left and len(answers) < _ANSWERS:
             fits = [
@@ -70,7 +66,7 @@ class Spans:
             alike = [fit >= 0.5 for fit in fits[winner]]
             mass = sum(found.probability for found, same in zip(left, alike, strict=True) if same)
             if mass >= _NEGLIGIBLE or not answers:
-                answers.append(Found(self._tidied(left[winner].mention), min(mass, 1.0)))
+                answers.append(Found(left[winner].mention, min(mass, 1.0)))
             left = [found for found, same in zip(left, alike, strict=True) if not same]
         return answers, float((nothing - odds.logsumexp(0)).sigmoid())
 

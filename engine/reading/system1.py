@@ -1,7 +1,7 @@
 """System 1: reads a question with some excerpts, and says what it found and where to go next."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import torch
 from torch import Tensor
@@ -14,6 +14,7 @@ from engine.reading.contrast import contrast, on_device
 from engine.reading.excerpts import Excerpt
 from engine.reading.layout import Layout
 from engine.reading.reading import Candidate, Reading, Side
+from engine.reading.second_opinion import reweighed_verdict
 from engine.reading.spans import Spans
 from kb.passage import Mention
 from nn.comparer import Mode
@@ -22,6 +23,7 @@ from nn.tokens import Kind, Role
 
 Encode = Callable[[Sequence[int]], Tensor]
 _POSSIBLE_KIND = 0.1
+_MAY_COUNT = 0.05
 _SHARED_BONUS = 2.7  # in logits: a side may have two nationalities, and one in common is enough
 _SUREST = 0.999  # so that a certain kind still leaves the other answer a finite logit
 
@@ -34,9 +36,10 @@ class System1:
         *,
         knowledge: Knowledge = Knowledge.NONE,
         exact: bool = True,
+        decoder: bool = True,
     ) -> None:
         self._models, self._encode, self._exact = models, encode, exact
-        self._knowledge = knowledge
+        self._knowledge, self._decoder = knowledge, decoder
         # A second route comes upon many of the first one's chains.
         self._states = lru_cache(maxsize=8)(self._encoded)
 
@@ -54,7 +57,8 @@ class System1:
                 options = spans.options(required=kind == Kind.CHOICE)
                 reading.candidates += self._verdicts(layout, heads, options, kind, kinds[kind])
         if kinds[Kind.SPAN] >= _POSSIBLE_KIND or not reading.candidates:
-            answers, nothing = spans.answers()
+            opinion = partial(self._likelihoods, layout)
+            answers, nothing = spans.answers(opinion if self._may_count(heads, Kind.SPAN) else None)
             reading.no_span = nothing * kinds[Kind.SPAN]
             for place, probability in answers:
                 vector = heads.tokens[layout.tokens(place)].mean(0).cpu()
@@ -75,6 +79,16 @@ class System1:
 
     def _encoded(self, ids: tuple[int, ...]) -> Tensor:
         return (self._encode or self._models.encoder)(ids)
+
+    def _may_count(self, heads: Heads, kind: Kind) -> bool:
+        """Whether answers of this kind are worth the decoder's time."""
+        chance = heads.complete.sigmoid() * heads.kind.softmax(0)[kind]
+        return self._decoder and bool(chance >= _MAY_COUNT)
+
+    def _likelihoods(self, layout: Layout, texts: Sequence[str]) -> Tensor:
+        answers = [self._models.reader_tokenizer.encode(text).ids for text in texts]
+        likelihoods: Tensor = self._models.decoder(self._states(tuple(layout.ids)), answers)
+        return likelihoods
 
     def _enrich(self, layout: Layout, heads: Heads) -> Data:
         """Corrects the answer pointers, and returns the graph with the attention that it got."""
@@ -102,6 +116,8 @@ class System1:
             logit, sides = self._compare(layout, heads, options, kind == Kind.CHOICE)
         elif kind == Kind.YES_NO:
             logit, sides = heads.yes, ()
+            if self._may_count(heads, kind):
+                logit = reweighed_verdict(logit, partial(self._likelihoods, layout))
         else:
             return
         texts = ["yes", "no"] if kind == Kind.YES_NO else [option.text for option in options]

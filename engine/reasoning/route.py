@@ -47,7 +47,11 @@ class TextRoute:
     ) -> None:
         self._models, self._without = models, without
         self._system1 = System1(
-            models, encode, knowledge=knowledge, exact=Part.EXACT not in without
+            models,
+            encode,
+            knowledge=knowledge,
+            exact=Part.EXACT not in without,
+            decoder=Part.DECODER not in without,
         )
 
     @torch.no_grad()
