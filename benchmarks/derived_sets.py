@@ -1,4 +1,4 @@
-"""Writes the sets made from others: a mirrored hybrid, a SQuAD sample, `office` in print."""
+"""Writes the sets made from others: a mirrored hybrid, and `office` in print."""
 
 import csv
 import html
@@ -42,12 +42,6 @@ def mirrored(size: int = 150) -> None:
     kept = ("_id", "question", "answer")
     write(WORK / "mirrored/dev.jsonl", ({key: q[key] for key in kept} for q in questions))
     serialize(triples, WORK / "mirrored/facts.nt", RdfFormat.N_TRIPLES)
-
-
-def squad_sample() -> None:
-    """Every fifth question, since SQuAD's come article by article."""
-    asked = [p | {"qas": [qa]} for p in read(gold_file("squad/dev")) for qa in p["qas"]]
-    write(WORK / "squad-sample/dev.jsonl", asked[::5])
 
 
 def blocks_of(path: Path) -> list[Block]:
@@ -106,5 +100,4 @@ def office() -> None:
 
 if __name__ == "__main__":
     mirrored()
-    squad_sample()
     office()
