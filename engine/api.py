@@ -173,7 +173,8 @@ class Engine:
         """Fails now if a source or a model is missing, and spares the first caller the wait."""
         if self._context is None and self._sources.open("").facts:
             self._answer_for(GraphName.SEMANTIC, "Who is ready?")
-        self.answer("Is the reader ready?", context="The reader is ready.")  # by the decoder too
+        self.answer("Who is ready?", context="The reader is ready.")
+        self._router(self._knowledge).load_on_demand_models()
 
     @property
     def _is_demo(self) -> bool:

@@ -32,12 +32,17 @@ class Router:
         self, weights: Path | None, device: str, without: Collection[Part], knowledge: Knowledge
     ) -> None:
         text_models, parser_models = shared_models(weights, device)
+        self._text_models = text_models
         self._text = TextRoute(text_models, without, knowledge)
         self._facts = FactRoute(parser_models, without)
         self._hybrid = None if Part.HYBRID in without else HybridRoute(self._text, parser_models)
 
     def answer(self, sources: Opened, question: str, min_confidence: float) -> Answer:
         return decide(self._proposals(sources, question), min_confidence)
+
+    def load_on_demand_models(self) -> None:
+        """Most questions do without the decoder, so a first one need not have loaded it."""
+        self._text_models.decoder.eval()
 
     def _proposals(self, sources: Opened, question: str) -> Iterator[Proposal]:
         passages, facts = sources

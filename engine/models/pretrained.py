@@ -18,6 +18,10 @@ from nn.int8 import uses_avx512
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 _log = logging.getLogger("hopgraph")
 
+# oneDNN keeps a kernel for each shape, and every prompt has a new one. Its usual 1,024 take 0.6 GB.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "128")  # torch's own cache of the same kernels
+
 
 @dataclass(frozen=True)
 class BaseModel:
