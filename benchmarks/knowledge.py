@@ -12,13 +12,13 @@ from sets import WORK, gold_file, index_of
 
 from engine.evaluation.gold import Gold, read_gold
 from engine.evaluation.metrics import measures
-from engine.knowledge.concepts import ConceptBase
+from engine.models.concept_tables import ConceptBase
 from engine.models.text_models import TextModels
-from engine.parts import Knowledge
-from engine.reasoning.route import TextRoute
+from engine.settings import Knowledge
 from engine.sources import Sources
+from engine.text.route import TextRoute
 from engine.training.encoding_cache import EncodingCache
-from engine.training.knowledge import fit_knowledge, plain_readings
+from engine.training.knowledge.train import fit_knowledge, plain_readings
 from engine.training.labelled import read_labelled
 from engine.training.run import Run
 from kb.given_text import GivenText

@@ -8,8 +8,9 @@ from statistics import fmean
 import torch
 from sets import gold_file, index_of
 
+from engine.facts.route import FactRoute
+from engine.facts.score.ranking import choices
 from engine.models.parser_models import ParserModels
-from engine.parsing.route import FactRoute, choices
 from engine.sources import Sources
 from engine.training.parser.gold import lesson_of, read_fact_questions
 from engine.training.parser.searches import fits

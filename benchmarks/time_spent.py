@@ -12,7 +12,7 @@ from sets import HOPGRAPH, gold_file, index_of, read
 import engine
 from engine.demo import EXAMPLES
 from engine.models.shared import shared_models
-from engine.reading.system1 import System1
+from engine.text.read import system1
 from graphs.link_finder import LinkFinder
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
@@ -21,7 +21,7 @@ from nn.path_retriever import PathRetriever
 seconds, tokens = Counter(), Counter()
 
 
-def clock(owner: type, method: str, label: str, count=lambda *_: 0) -> None:
+def clock(owner: object, method: str, label: str, count=lambda *_: 0) -> None:
     original = getattr(owner, method)
 
     def timed(self, *arguments):
@@ -55,7 +55,7 @@ def start_up() -> None:
 def knowledge_share(golds: list[dict]) -> None:
     qa = engine.Engine(index_of("hotpotqa"), knowledge="all")
     qa.answer(EXAMPLES[0])
-    clock(System1, "_enrich", "knowledge")
+    clock(system1, "enrich", "knowledge")
     total = sum(qa.answer(gold["question"]).seconds for gold in golds)
     print(f"the knowledge layers add {seconds['knowledge'] / (total - seconds['knowledge']):.0%}")
 
@@ -70,7 +70,7 @@ def main(count: str = "60") -> None:
     clock(
         PathRetriever, "encode", "retriever's encoder", lambda _ids, _kinds, mask: int(mask.sum())
     )
-    clock(System1, "read", "reader's heads")
+    clock(system1.System1, "read", "reader's heads")
     for method in ("from_question", "from_passage", "from_name"):
         clock(LinkFinder, method, "finding links")
     golds = read(gold_file("hotpotqa/dev"))[: int(count)]

@@ -7,9 +7,9 @@ from statistics import fmean
 
 from sets import DATA
 
-from engine.knowledge.tables import ConceptTable
+from engine.models.concept_tables import ConceptTable
 from engine.models.weights import SHIPPED
-from engine.training.concepts import read_triples
+from engine.training.concepts.train import read_triples
 
 
 def main(split: str = "test", path: str = str(SHIPPED / "wordnet.safetensors")) -> None:

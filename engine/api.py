@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Union
 
 from engine.answers import Answer
-from engine.graph_names import GraphName
-from engine.parts import Knowledge, Part
-from engine.questions import checked_knowledge, checked_question, checked_threshold
+from engine.questions import checked_choice, checked_parts, checked_question, checked_threshold
+from engine.settings import GraphName, Knowledge
 from engine.sources import Opened, Sources
 from kb.errors import InputError, StoreError
 from kb.index.changes import Additions, Changes
@@ -37,7 +36,7 @@ class Engine:
     With no `index` it uses `$HOPGRAPH_INDEX`, or else the bundled demo. A `context` (a text, a
     `Path`, or a list of documents) is read in place of every other source. An `endpoint`,
     `wikidata` or an rdflib `graph` is asked in place of the index's own triples, and
-    `wikipedia` or a `wiki_api` beside its passages.
+    `wikipedia` or a `wiki_api` beside its passages. `without` switches parts off, to measure them.
     """
 
     def __init__(
@@ -54,6 +53,7 @@ class Engine:
         knowledge: str = "none",
         weights: Location | None = None,
         device: str = "cpu",
+        without: str | Iterable[str] | None = None,
     ) -> None:
         self._sources = Sources(
             index,
@@ -66,8 +66,8 @@ class Engine:
         self._context = None if context is None else _given(context)
         self._min_confidence = checked_threshold(min_confidence, MIN_CONFIDENCE)
         self._weights = Path(weights).expanduser().resolve() if weights else None
-        self._device, self._knowledge = device, checked_knowledge(knowledge)
-        self._without: frozenset[Part] = frozenset()
+        self._device, self._knowledge = device, checked_choice(knowledge, Knowledge, "knowledge")
+        self._without = checked_parts(without)
         self._routers: dict[Knowledge, Router] = {}
 
     def add(
@@ -102,8 +102,29 @@ class Engine:
         context: Context | None = None,
         min_confidence: float | None = None,
         id: str | int | None = None,
+        for_graph: str | None = None,
     ) -> Answer:
-        answer = self._answer_for(None, question, context, min_confidence)
+        """`for_graph` asks in the way that makes that graph: of facts alone, or with concepts."""
+        started, asked = time.perf_counter(), checked_question(question)
+        threshold = checked_threshold(min_confidence, self._min_confidence)
+        given = self._context if context is None else _given(context)
+        graph = None if for_graph is None else checked_choice(for_graph, GraphName, "for_graph")
+        needs_knowledge = graph == GraphName.CONCEPTS and self._knowledge == Knowledge.NONE
+
+        def attempt() -> Answer:
+            if graph == GraphName.SEMANTIC:
+                sources = Opened(None, self._sources.facts())
+            else:
+                sources = self._sources.open(asked) if given is None else Opened(given, None)
+            router = self._router(Knowledge.ALL if needs_knowledge else self._knowledge)
+            return router.answer(sources, asked, threshold)
+
+        with _answering:
+            try:
+                answer = attempt()
+            except StoreError:  # a writer may have swept the generation away under the question
+                answer = attempt()
+        answer.question, answer.seconds = question, round(time.perf_counter() - started, 3)
         answer.id = id
         return answer
 
@@ -115,6 +136,18 @@ class Engine:
             raise InputError("answer_many takes a list of questions; use answer for one")
         lines = (q if isinstance(q, Mapping) else {"question": q} for q in questions)
         return [self._answer_line(line, min_confidence) for line in lines]
+
+    def warm_up(self) -> None:
+        """Fails now if a source or a model is missing, and spares the first caller the wait."""
+        if self._context is None and self._sources.open("").facts:
+            self.answer("Who is ready?", for_graph=GraphName.SEMANTIC)
+        self.answer("Who is ready?", context="The reader is ready.")
+        self._router(self._knowledge).load_on_demand_models()
+
+    @property
+    def is_demo(self) -> bool:
+        """Whether no source was given, so that the bundled one answers."""
+        return self._sources.is_demo and self._context is None
 
     def close(self) -> None:
         self._sources.close()
@@ -133,52 +166,12 @@ class Engine:
             line["question"], context=context, min_confidence=min_confidence, id=name
         )
 
-    def _answer_for(
-        self,
-        graph: GraphName | None,
-        question: str,
-        context: Context | None = None,
-        min_confidence: float | None = None,
-    ) -> Answer:
-        """By whichever routes make that graph; with none, as `answer` does."""
-        started, asked = time.perf_counter(), checked_question(question)
-        threshold = checked_threshold(min_confidence, self._min_confidence)
-        given = self._context if context is None else _given(context)
-        needs_knowledge = graph == GraphName.CONCEPTS and self._knowledge == Knowledge.NONE
-
-        def attempt() -> Answer:
-            if graph == GraphName.SEMANTIC:
-                sources = Opened(None, self._sources.facts())
-            else:
-                sources = self._sources.open(asked) if given is None else Opened(given, None)
-            router = self._router(Knowledge.ALL if needs_knowledge else self._knowledge)
-            return router.answer(sources, asked, threshold)
-
-        with _answering:
-            try:
-                answer = attempt()
-            except StoreError:  # a writer may have swept the generation away under the question
-                answer = attempt()
-        answer.question, answer.seconds = question, round(time.perf_counter() - started, 3)
-        return answer
-
     def _router(self, knowledge: Knowledge) -> "Router":
         from engine.routing import Router
 
         if knowledge not in self._routers:
             self._routers[knowledge] = Router(self._weights, self._device, self._without, knowledge)
         return self._routers[knowledge]
-
-    def _warm_up(self) -> None:
-        """Fails now if a source or a model is missing, and spares the first caller the wait."""
-        if self._context is None and self._sources.open("").facts:
-            self._answer_for(GraphName.SEMANTIC, "Who is ready?")
-        self.answer("Who is ready?", context="The reader is ready.")
-        self._router(self._knowledge).load_on_demand_models()
-
-    @property
-    def _is_demo(self) -> bool:
-        return self._sources.is_demo and self._context is None
 
 
 def answer(question: str, *, id: str | int | None = None, **options: Any) -> Answer:

@@ -1,10 +1,16 @@
 """Checks what a caller asks, before any model is loaded."""
 
-from engine.parts import Knowledge
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TypeVar
+
+from engine.settings import Part
 from kb.errors import InputError
 from kb.readers.decoding import require_unicode
 
 MAX_QUESTION_CHARS = 2000
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def checked_question(question: object) -> str:
@@ -28,7 +34,15 @@ def checked_threshold(value: object, default: float) -> float:
     return float(value)
 
 
-def checked_knowledge(value: str) -> Knowledge:
-    if value not in list(Knowledge):
-        raise InputError(f"knowledge must be one of {', '.join(Knowledge)}, not {value!r}")
-    return Knowledge(value)
+def checked_choice(value: object, choices: type[Choice], what: str) -> Choice:
+    if value not in list(choices):
+        raise InputError(f"{what} must be one of {', '.join(choices)}, not {value!r}")
+    return choices(str(value))
+
+
+def checked_parts(names: object) -> frozenset[Part]:
+    """One name, several, or None."""
+    if names is None:
+        return frozenset()
+    listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    return frozenset(checked_choice(name, Part, "without") for name in listed)

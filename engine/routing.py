@@ -1,30 +1,19 @@
 """Puts a question to text, to facts and to both, until one route is sure or all have spoken."""
 
-import math
 from collections.abc import Callable, Collection, Iterator
-from itertools import permutations
 from pathlib import Path
 
-from torch_geometric.data import Data
-
-from engine.answers import Alternative, Answer, Evidence, Fact, Proposal
+from engine.answers import Answer, Proposal
+from engine.confidence import beside_text, decide, is_sure
+from engine.facts.route import FactRoute
 from engine.hybrid.route import HybridRoute
 from engine.models.shared import shared_models
-from engine.parsing.route import FactRoute
-from engine.parts import Knowledge, Part
-from engine.reasoning.route import TextRoute
+from engine.settings import Knowledge, Part
 from engine.sources import Opened
-from graphs.links import QUESTION
-from kb.text.overlap import answer_f1, answer_words
+from engine.text.route import TextRoute
 from kb.text.words import terms
 
-_SURE = 0.85
-_SURE_OF_FACTS = 0.97  # the parser is quick to take the first hop of a chain for all of it
-_LIKELY = 0.5
 _SHORT = 5  # terms; facts are asked such a question first
-_SPARE_TERMS, _PER_UNEXPLAINED = 2, 0.7  # "who plays" needs no node, but "born in Leeds" does
-_SAME_ANSWER = 0.8  # by F1
-_ALTERNATIVES = 3
 
 
 class Router:
@@ -38,7 +27,7 @@ class Router:
         self._hybrid = None if Part.HYBRID in without else HybridRoute(self._text, parser_models)
 
     def answer(self, sources: Opened, question: str, min_confidence: float) -> Answer:
-        return decide(self._proposals(sources, question), min_confidence)
+        return decide(until_sure(self._proposals(sources, question)), min_confidence)
 
     def load_on_demand_models(self) -> None:
         """Most questions do without the decoder, so a first one need not have loaded it."""
@@ -54,7 +43,7 @@ class Router:
             return
         routes: list[Callable[[], Proposal]] = [
             lambda: self._text.propose(passages, question),
-            lambda: _doubted(self._facts.propose(facts, question)),
+            lambda: beside_text(self._facts.propose(facts, question)),
         ]
         for route in reversed(routes) if len(terms(question)) <= _SHORT else routes:
             yield route()
@@ -62,110 +51,11 @@ class Router:
             yield from filter(None, [self._hybrid.propose(passages, facts, question)])
 
 
-def decide(proposals: Iterator[Proposal], min_confidence: float) -> Answer:
-    """Takes no further proposal once an answer is sure."""
+def until_sure(proposals: Iterator[Proposal]) -> list[Proposal]:
+    """Runs no further route once an answer is sure."""
     heard: list[Proposal] = []
-
-    def backing(proposal: Proposal) -> tuple[float, float]:
-        """Routes that agree are taken as independent witnesses."""
-        agreeing = (
-            other.answer for other in heard if _same(other.answer.text, proposal.answer.text)
-        )
-        return 1 - math.prod(1 - other.confidence for other in agreeing), proposal.answer.confidence
-
     for proposal in proposals:
         heard.append(proposal)
-        if backing(proposal)[0] >= (_SURE_OF_FACTS if proposal.answer.source == "kb" else _SURE):
+        if is_sure(proposal, heard):
             break
-    _give_way([proposal.answer for proposal in heard])
-    best, *others = sorted(
-        heard, key=lambda p: (p.answer.text is not None, backing(p)), reverse=True
-    )
-    answer = best.answer
-    answer.confidence = round(backing(best)[0], 4)
-    for other in others:
-        _absorb(answer, other.answer)
-    if answer.text is None or answer.confidence < min_confidence:
-        return _abstention(answer, [proposal for proposal in (best, *others) if proposal.so_far])
-    return answer
-
-
-def _doubted(parsed: Proposal) -> Proposal:
-    """The parser learned from questions that facts can answer. Beside text, many are not."""
-    doubt = _PER_UNEXPLAINED ** _unexplained(parsed.answer)
-    parsed.answer.confidence = round(parsed.answer.confidence * doubt, 4)
-    return parsed
-
-
-def _unexplained(parsed: Answer) -> int:
-    """How many of the question's terms, beyond a few, no node of its semantic graph has."""
-    labelled = terms(" ".join(parsed.graphs["semantic"].label))
-    return max(len(set(terms(parsed.question)).difference(labelled)) - _SPARE_TERMS, 0)
-
-
-def _give_way(answers: list[Answer]) -> None:
-    """An answer that a likely one overrules keeps only the chance that the other is wrong."""
-    for overrules in (_goes_beyond, _states_it_outright):
-        for one, other in permutations(answers, 2):
-            is_rival = one.confidence >= _LIKELY and not _same(one.text, other.text)
-            if is_rival and overrules(one, other):
-                other.confidence = round(other.confidence * (1 - one.confidence), 4)
-
-
-def _states_it_outright(facts: Answer, other: Answer) -> bool:
-    """A query for all of the question beats a passage, which may give one item of a list."""
-    return (facts.source, other.source) == ("kb", "text") and not _unexplained(facts)
-
-
-def _goes_beyond(chain: Answer, other: Answer) -> bool:
-    """Whether a chain passes through the other answer's value, and on to another one."""
-    first = next(iter(chain.evidence), None)
-    ends = (first.subject, first.object) if isinstance(first, Fact) else ()
-    return chain.source == "hybrid" and any(value.value in ends for value in other.values)
-
-
-def _same(one: str | None, other: str | None) -> bool:
-    if one is None or other is None:
-        return False
-    return one == other or answer_f1(answer_words(one), answer_words(other)) >= _SAME_ANSWER
-
-
-def _absorb(best: Answer, other: Answer) -> None:
-    best.graphs |= {name: graph for name, graph in other.graphs.items() if name not in best.graphs}
-    best.passages = list(dict.fromkeys(best.passages + other.passages))[
-        : max(len(best.passages), 10)
-    ]
-    rivals = [*best.alternatives, *_as_alternative(other), *other.alternatives]
-    best.alternatives = []
-    for rival in sorted(rivals, key=lambda rival: rival.confidence, reverse=True):
-        listed = (best.text, *(kept.answer for kept in best.alternatives))
-        if not any(_same(rival.answer, text) for text in listed):
-            best.alternatives = [*best.alternatives, rival][:_ALTERNATIVES]
-
-
-def _abstention(guess: Answer, started: list[Proposal]) -> Answer:
-    so_far = list(started[0].so_far) if started else []
-    for graph in guess.graphs.values():  # the way to a guess is no way to an answer
-        graph.chosen = _nodes_of(so_far, graph)
-    return Answer(
-        question=guess.question,
-        confidence=guess.confidence,
-        evidence=so_far,
-        alternatives=[*_as_alternative(guess), *guess.alternatives][:_ALTERNATIVES],
-        passages=guess.passages,
-        graphs=guess.graphs,
-    )
-
-
-def _nodes_of(evidence: list[Evidence | Fact], graph: Data) -> list[int]:
-    cited = [item.passage for item in evidence if isinstance(item, Evidence)]
-    passages = enumerate(graph.passage if "passage" in graph else ())
-    nodes = {passage.id: node for node, passage in passages if passage}
-    found = [nodes[name] for name in dict.fromkeys(cited) if name in nodes]
-    return [QUESTION, *found] if found else []
-
-
-def _as_alternative(answer: Answer) -> list[Alternative]:
-    if answer.text is None or answer.source is None:
-        return []
-    return [Alternative(answer.text, answer.confidence, answer.source)]
+    return heard

@@ -13,8 +13,8 @@ LIKENESS_FEATURES = 5
 _TIE = -5.0  # neither of two equal values is the larger
 
 
-class Sort(IntEnum):
-    """What sort of value a side offers."""
+class ComparableKind(IntEnum):
+    """What a side offers to be compared by."""
 
     NAME = 0
     DATE = 1
@@ -35,7 +35,7 @@ class Contrast(NamedTuple):
     asked: Tensor  # [tokens] mask of the question, less its two options
     sides: Tensor  # [2, tokens] weights that average each side's text
     values: Tensor  # [m + n, tokens] weights that average each value
-    sorts: Tensor  # [m + n]
+    kinds: Tensor  # [m + n]
     order: Tensor  # [m, n]: 1 where the first is larger, -1 where smaller, 0 where equal
     likeness: Tensor  # [m, n, features]
     allowed: Tensor  # [2, m, n]: the pairs that can be ordered, and that can be the same
@@ -58,7 +58,7 @@ class Comparer(Module):
         self.intent = Sequential(Linear(4 * WIDTH, WIDTH), GELU())
         self.mode = Linear(WIDTH, len(Mode))
         self.direction = Linear(WIDTH, 2)  # "older" wants the smaller date, but the larger age
-        self.sorts = Embedding(len(Sort), WIDTH)
+        self.sorts = Embedding(len(ComparableKind), WIDTH)
         self.value = Sequential(Linear(3 * WIDTH, WIDTH // 2), GELU(), Linear(WIDTH // 2, 2))
         self.same = Linear(LIKENESS_FEATURES, 1)
         self.difference = Sequential(Linear(WIDTH, WIDTH // 4), GELU(), Linear(WIDTH // 4, 2))
@@ -71,14 +71,14 @@ class Comparer(Module):
         attention = self.attend(tokens).T.masked_fill(~pair.asked, -1e4).softmax(-1)
         intent = self.intent(torch.cat([(attention @ tokens).flatten(), summary]))
         m, n = pair.order.shape
-        values = pair.values @ tokens + self.sorts(pair.sorts)
+        values = pair.values @ tokens + self.sorts(pair.kinds)
         scores = self.value(torch.cat([values, values * intent, intent.expand_as(values)], 1)).T
         first, second = (side.log_softmax(-1) for side in scores.split([m, n], dim=1))
         mode = self.mode(intent)
         weights = mode[:2, None, None] + first[:, :, None] + second[:, None, :]
         weights = torch.cat([weights.masked_fill(~pair.allowed, -1e4).flatten(), mode[2:]])
 
-        direction = self.direction(intent)[(pair.sorts[:m] == Sort.DATE).long()]
+        direction = self.direction(intent)[(pair.kinds[:m] == ComparableKind.DATE).long()]
         ordered = torch.where(pair.order == 0, _TIE, pair.order * direction[:, None])
         same = 5 * self.same(pair.likeness)
         apart = (pair.sides[0] - pair.sides[1]) @ tokens

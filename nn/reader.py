@@ -19,7 +19,7 @@ from torch.nn import (
 from torch.nn.functional import dropout, layer_norm
 
 from nn.comparer import Comparer
-from nn.tokens import SENTENCE_NUMBERS, WIDTH, Kind, Role
+from nn.tokens import SENTENCE_NUMBERS, WIDTH, Kind, TokenRole
 
 NEVER = -1e4  # the logit of what cannot be chosen
 _HOP_RARITY = 4.0  # few tokens start a hop, so [CLS] has a head start
@@ -62,7 +62,7 @@ class Reader(Module):
     def __init__(self, encoder_dim: int) -> None:
         super().__init__()
         self.project = Linear(encoder_dim, WIDTH)
-        sizes = (len(Role), SENTENCE_NUMBERS, 2, 2)
+        sizes = (len(TokenRole), SENTENCE_NUMBERS, 2, 2)
         self.marks = ModuleList(Embedding(size, WIDTH) for size in sizes)
         for table in self.marks.parameters():
             torch.nn.init.normal_(table, std=0.1)
@@ -90,7 +90,7 @@ class Reader(Module):
         for layer in self.layers:
             x = layer(x, src_key_padding_mask=~present)
         x = self.norm(x).float()
-        asked = marks[..., 0] == Role.QUESTION
+        asked = marks[..., 0] == TokenRole.QUESTION
         pooled = torch.cat(
             [x[:, 0], mean_of(x, asked[:, None])[:, 0], mean_of(x, present[:, None])[:, 0]], 1
         )

@@ -6,7 +6,7 @@ SENTENCE_NUMBERS = 6  # later sentences share the last embedding
 WIDTH = 160  # of the reader's vectors
 
 
-class Role(IntEnum):
+class TokenRole(IntEnum):
     """What part of the prompt a token belongs to."""
 
     FRAME = 0

@@ -12,7 +12,7 @@ from engine.answers import Answer
 from engine.api import Engine
 from engine.cli import options
 from engine.cli.terminal import show_answer
-from engine.graph_names import Format, GraphName
+from engine.settings import Format, GraphName
 from kb.errors import InputError
 from kb.readers.jsonl import numbered_lines, parse_object
 from kb.text.printable import printable
@@ -41,7 +41,7 @@ def ask(
 @options.with_engine
 def sparql(qa: Engine, question: str) -> None:
     """Print the SPARQL query that answers a question from the facts."""
-    answer = qa._answer_for(GraphName.SEMANTIC, question)
+    answer = qa.answer(question, for_graph=GraphName.SEMANTIC)
     if answer.sparql:
         print(answer.sparql)
     else:
@@ -59,7 +59,7 @@ def graph(
     form: Annotated[Format, Option("--format")] = Format.TEXT,
 ) -> None:
     """Print a graph that was used to answer a question."""
-    print(qa._answer_for(name, question).export(name, form))
+    print(qa.answer(question, for_graph=name).export(name, form))
 
 
 def _show(answer: Answer, as_json: bool) -> None:
@@ -75,7 +75,7 @@ def _answer_batch(qa: Engine, path: Path, as_json: bool) -> None:
         line: dict[str, Any] = {}
         try:
             line = parse_object(raw)
-            result = qa._answer_line(line).to_dict()
+            result = qa.answer_many([line])[0].to_dict()
         except InputError as error:
             result = {"id": line.get("id"), "error": f"{path}, line {number}: {error}"}
             print(f"hopgraph: {printable(result['error'])}", file=sys.stderr)

@@ -9,8 +9,6 @@ from typer import Argument, Option
 
 from engine.api import Engine
 from engine.cli import options
-from engine.parts import Part
-from engine.sources import Sources
 
 
 class Model(StrEnum):
@@ -25,11 +23,10 @@ class Model(StrEnum):
     NELL = "nell"
 
 
-@options.with_engine
+@options.with_ablated_engine
 def evaluate(
     qa: Engine,
     gold: Annotated[Path, Argument(help="Labelled questions, in HotpotQA's or SQuAD's shape.")],
-    without: Annotated[list[Part] | None, Option(help="Switch a part off. Repeatable.")] = None,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Only the first N.")] = None,
     own_context: Annotated[
         bool, Option("--own-context", help="Give each question its own paragraphs.")
@@ -42,7 +39,6 @@ def evaluate(
     from engine.evaluation.run import evaluate
 
     questions = read_gold(gold, limit, own_context=own_context)
-    qa._without = frozenset(without or ())
     print(json.dumps(evaluate(qa, questions, answers)))
 
 
@@ -76,6 +72,8 @@ def train(
         calibrate=calibrate or (),
         out=out,
         limit=limit,
+        index=index,
+        endpoint=endpoint,
         weights=weights,
         device=device,
         from_scratch=from_scratch,
@@ -84,5 +82,5 @@ def train(
         seed=seed,
     )
     name = {Model.SYSTEM1: Model.READER, Model.SCORER: Model.PARSER}.get(model, model)
-    saved = train(name, request, Sources(index, endpoint=endpoint).facts)
+    saved = train(name, request)
     print(f"Saved {saved}. Use it with --weights {out}")

@@ -9,7 +9,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from engine.api import MIN_CONFIDENCE, Engine
-from engine.parts import Knowledge
+from engine.settings import Knowledge, Part
+
+Command = Callable[..., None]
 
 Index = Annotated[
     str | None,
@@ -50,17 +52,32 @@ def _engine_options(
     """Each is a keyword of `Engine`."""
 
 
-def with_engine(command: Callable[..., None]) -> Callable[..., None]:
+def _ablation_options(
+    without: Annotated[list[Part] | None, Option(help="Switch a part off. Repeatable.")] = None,
+) -> None:
+    """Each is a keyword of `Engine` too."""
+
+
+def with_engine(command: Command) -> Command:
     """Gives a command the source options, and the `Engine` that they make as its first argument."""
-    shared = inspect.signature(_engine_options).parameters
+    return _with_engine_from([_engine_options], command)
+
+
+def with_ablated_engine(command: Command) -> Command:
+    """Like `with_engine`, and adds `--without`."""
+    return _with_engine_from([_ablation_options, _engine_options], command)
+
+
+def _with_engine_from(groups: list[Command], command: Command) -> Command:
+    shared = [option for group in groups for option in inspect.signature(group).parameters.values()]
     _, *own = inspect.signature(command).parameters.values()
 
     @wraps(command)
     def run(**given: Any) -> None:
-        with Engine(**{name: given.pop(name) for name in shared}) as qa:
+        with Engine(**{option.name: given.pop(option.name) for option in shared}) as qa:
             command(qa, **given)
 
-    parameters = [*own, *shared.values()]
+    parameters = [*own, *shared]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run

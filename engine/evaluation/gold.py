@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from engine.training.labelled import (
+from engine.evaluation.question_files import (
     Record,
     context_passages,
     paragraph_text,

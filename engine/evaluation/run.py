@@ -17,7 +17,7 @@ def evaluate(qa: Engine, golds: Sequence[Gold], keep: Path | None = None) -> dic
     with open(keep or os.devnull, "w", encoding="utf-8") as kept:
         for gold in tracked(golds, "Answering"):
             try:
-                results.append(qa._answer_line(gold.line).to_dict())
+                results.append(qa.answer_many([gold.line])[0].to_dict())
             except InputError as error:
                 raise InputError(f"question {gold.line['id']}: {error}") from error
             print(json.dumps(results[-1]), file=kept, flush=True)

@@ -1,12 +1,12 @@
-"""The text route over passages and fact sheets together, with its sheets turned back to triples."""
+"""The text route over passages and facts together, with the cited facts turned back to triples."""
 
 from torch_geometric.data import Data
 
 from engine.answers import Answer, Evidence, Proposal
-from engine.hybrid.sheets import FactSheets, Statement
+from engine.facts.execute import result_of
+from engine.hybrid.fact_passages import FactPassages, Statement
 from engine.models.parser_models import ParserModels
-from engine.parsing.results import result_of
-from engine.reasoning.route import TextRoute
+from engine.text.route import TextRoute
 from graphs.semantic.data import to_data
 from graphs.semantic.sparql import to_sparql
 from kb.combined import Combined
@@ -22,26 +22,26 @@ class HybridRoute:
     def propose(self, passages: PassageSource, kb: KnowledgeBase, question: str) -> Proposal | None:
         """None unless the best chain uses both sources, since each has a better route alone."""
         [asked] = self._models.encode([question])
-        sheets = FactSheets(
+        as_text = FactPassages(
             kb, question, lambda labels: (self._models.meanings(labels) @ asked.meaning).tolist()
         )
-        answer = self._text.propose(Combined(passages, sheets), question).answer
+        answer = self._text.propose(Combined(passages, as_text), question).answer
         steps = {
-            item: sheets.statements[item.passage][item.sentence]
+            item: as_text.statements[item.passage][item.sentence]
             for item in answer.evidence
-            if isinstance(item, Evidence) and item.passage in sheets.statements
+            if isinstance(item, Evidence) and item.passage in as_text.statements
         }
         if answer.text is None or len(steps) in (0, len(answer.evidence)):
             return None
         _add_query(answer, steps, kb)
         answer.source, answer.alternatives = "hybrid", []
-        answer.passages = [name for name in answer.passages if name not in sheets.statements]
+        answer.passages = [name for name in answer.passages if name not in as_text.statements]
         answer.evidence = [
             steps[item].fact if isinstance(item, Evidence) and item in steps else item
             for item in answer.evidence
         ]
         for name in ("cognitive", "links"):
-            _mark_entities(answer.graphs[name], sheets)
+            _mark_entities(answer.graphs[name], as_text)
         return Proposal(answer, answer.evidence[:-1])
 
 
@@ -58,8 +58,8 @@ def _add_query(answer: Answer, steps: dict[Evidence, Statement], kb: KnowledgeBa
         answer.text = ", ".join(value.label for value in result.values)
 
 
-def _mark_entities(graph: Data, sheets: FactSheets) -> None:
-    graph.iri = [passage.id if sheets.holds(passage) else None for passage in graph.passage]
+def _mark_entities(graph: Data, as_text: FactPassages) -> None:
+    graph.iri = [passage.id if as_text.holds(passage) else None for passage in graph.passage]
     graph.kind = [
         "entity" if iri else kind for iri, kind in zip(graph.iri, graph.kind, strict=True)
     ]

@@ -10,8 +10,7 @@ from tokenizers import Tokenizer
 from torch.nn import Module
 from transformers import BertForSequenceClassification
 
-from engine.knowledge.concepts import ConceptBase
-from engine.knowledge.tables import ConceptTable
+from engine.models.concept_tables import ConceptBase, ConceptTable
 from engine.models.pretrained import (
     READER_BASE,
     RETRIEVER_BASE,
@@ -20,7 +19,7 @@ from engine.models.pretrained import (
     choose_precision,
 )
 from engine.models.weights import find_weights, load_weights
-from engine.parts import Knowledge
+from engine.settings import Knowledge
 from kb.concepts.nell import Nell
 from kb.concepts.wordnet import WordNet
 from kb.errors import ModelError

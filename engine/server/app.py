@@ -15,9 +15,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from engine.api import Engine
 from engine.demo import EXAMPLES
-from engine.graph_names import Format, GraphName
 from engine.server.guard import MAX_BODY_BYTES, Guard, refusal
 from engine.server.queue import Queue
+from engine.settings import Format, GraphName
 from graphs.export import to_records
 from graphs.formats import VIEWER
 from kb.errors import HopgraphError, InputError
@@ -64,13 +64,16 @@ def create_app(qa: Engine, token: str | None = None, queue_length: int = 8) -> F
     @app.post("/graphs/{name}")
     async def graph(name: GraphName, asked: Question, format: Format = Format.JSON) -> Response:
         """One of the graphs behind a question's answer."""
-        text = await queue.run(lambda: qa._answer_for(name, **asked.options()).export(name, format))
-        return Response(text, media_type=_MEDIA_TYPES[format])
+
+        def work() -> str:
+            return qa.answer(for_graph=name, **asked.options()).export(name, format)
+
+        return Response(await queue.run(work), media_type=_MEDIA_TYPES[format])
 
     @app.get("/text2sparql")
     async def text2sparql(dataset: str, question: str) -> dict[str, str]:
         """The TEXT2SPARQL challenge's route. `dataset` is only echoed."""
-        found = await queue.run(lambda: qa._answer_for(GraphName.SEMANTIC, question))
+        found = await queue.run(lambda: qa.answer(question, for_graph=GraphName.SEMANTIC))
         return {"dataset": dataset, "question": question, "query": found.sparql or _NO_QUERY}
 
     @app.get("/health")
@@ -80,7 +83,7 @@ def create_app(qa: Engine, token: str | None = None, queue_length: int = 8) -> F
 
     @app.get("/examples", include_in_schema=False)
     async def examples() -> list[str]:
-        return list(EXAMPLES) if qa._is_demo else []
+        return list(EXAMPLES) if qa.is_demo else []
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:

@@ -24,7 +24,7 @@ def serve(qa: Engine, host: str, port: int, queue_length: int) -> None:
     except OSError as error:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
     with listener:
-        qa._warm_up()
+        qa.warm_up()
         shown = f"[{host}]" if ":" in host else host
         _log.info("Serving at http://%s:%d/", shown, listener.getsockname()[1])
         config = uvicorn.Config(create_app(qa, token, queue_length), log_level="warning")

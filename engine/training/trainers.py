@@ -10,17 +10,17 @@ import torch
 from engine.models.parser_models import ParserModels
 from engine.models.text_models import TextModels
 from engine.models.weights import NETWORKS
-from engine.training.concepts import read_triples, train_nell, train_wordnet
-from engine.training.knowledge import train_knowledge
+from engine.sources import Sources
+from engine.training.concepts.train import read_triples, train_nell, train_wordnet
+from engine.training.knowledge.train import train_knowledge
 from engine.training.labelled import read_labelled
 from engine.training.parser.gold import read_fact_questions
-from engine.training.parser.run import train_parser
-from engine.training.reader import train_reader
-from engine.training.retriever import train_retriever
+from engine.training.parser.train import train_parser
+from engine.training.reader.train import train_reader
+from engine.training.retriever.train import train_retriever
 from engine.training.run import Run
-from engine.training.system2 import train_system2
+from engine.training.system2.train import train_system2
 from kb.concepts.nell import read_nell
-from kb.rdf.knowledge_base import KnowledgeBase
 
 _TEXT_TRAINERS: dict[str, tuple[Callable[..., Any], Callable[[Any], None]]] = {
     "retriever": (read_labelled, train_retriever),
@@ -42,6 +42,8 @@ class Request:
     calibrate: Sequence[Path]
     out: Path
     limit: int | None
+    index: str | None
+    endpoint: str | None
     weights: Path | None
     device: str
     from_scratch: bool
@@ -58,13 +60,12 @@ class Request:
         )
 
 
-def train(name: str, request: Request, facts: Callable[[], KnowledgeBase]) -> Path:
+def train(name: str, request: Request) -> Path:
     """Returns the file that holds the new weights."""
     weights = request.weights
     if name == "parser":
-        train_parser(
-            request.run(read_fact_questions, ParserModels(weights, request.device)), facts()
-        )
+        run = request.run(read_fact_questions, ParserModels(weights, request.device))
+        train_parser(run, Sources(request.index, endpoint=request.endpoint).facts())
     else:
         beside = (request.out / f"{other}.safetensors" for other in NETWORKS if other != name)
         if name in _DEPENDENT and not weights and any(map(Path.exists, beside)):

@@ -2,7 +2,8 @@ import pytest
 from torch_geometric.data import Data
 
 from engine.answers import Answer, Fact, Proposal, Value
-from engine.routing import decide
+from engine.confidence import decide
+from engine.routing import until_sure
 
 
 def proposal(text, confidence, source, so_far=(), question="Who built the old mill in Leeds?"):
@@ -17,19 +18,19 @@ def test_agreement_raises_confidence_and_disagreement_is_listed():
         proposal("Rome", 0.6, "kb"),
         proposal("oslo", 0.4, "hybrid"),
     ]
-    answer = decide(iter(said), 0.3)
+    answer = decide(said, 0.3)
     assert (answer.text, answer.confidence) == ("Oslo", pytest.approx(0.7))
     assert [(rival.answer, rival.source) for rival in answer.alternatives] == [("Rome", "kb")]
 
 
 def test_a_sure_route_spares_the_next():
     routes = iter([proposal("Oslo", 0.9, "text"), proposal("Rome", 0.99, "kb")])
-    assert decide(routes, 0.3).text == "Oslo"
+    assert decide(until_sure(routes), 0.3).text == "Oslo"
     assert next(routes).answer.text == "Rome"
 
 
 def test_an_unsure_guess_becomes_an_alternative_beside_the_partial_chain():
-    answer = decide(iter([proposal(None, 0, None, ["step"]), proposal("Rome", 0.2, "kb")]), 0.3)
+    answer = decide([proposal(None, 0, None, ["step"]), proposal("Rome", 0.2, "kb")], 0.3)
     assert (answer.text, answer.confidence, answer.evidence) == (None, 0.2, ["step"])
     assert answer.alternatives[0].answer == "Rome"
 
@@ -38,7 +39,7 @@ def test_a_stepping_stone_gives_way_to_the_chain_that_passes_through_it():
     director, town = proposal("Ines", 0.9, "kb"), proposal("Porto", 0.7, "hybrid")
     director.answer.values = [Value("urn:x:Ines", "Ines")]
     town.answer.evidence = [Fact("urn:x:Film", "urn:x:director", "urn:x:Ines", "")]
-    assert decide(iter([director, town]), 0.3).text == "Porto"
+    assert decide([director, town], 0.3).text == "Porto"
 
 
 @pytest.mark.parametrize(
@@ -50,4 +51,4 @@ def test_facts_beat_a_surer_passage_only_where_they_explain_the_question(questio
         proposal("Aire", 0.8, "text"),
         proposal("Aire, Wharfe, Calder", 0.6, "kb", (), question),
     ]
-    assert decide(iter(said), 0.3).source == source
+    assert decide(said, 0.3).source == source

@@ -5,11 +5,10 @@ from itertools import count
 import torch
 from pyoxigraph import NamedNode, Variable
 
-from engine.parsing.search import Candidate as Parsed
-from engine.parsing.search import find_graphs
-from engine.reading.reading import Candidate, Reading
-from engine.reasoning.search import MAX_NODES, MAX_READINGS, Lead, grow
-from engine.retrieval.beam import Step, find_paths
+from engine.facts.grow.search import GraphCandidate, find_graphs
+from engine.text.explore.search import MAX_NODES, MAX_READINGS, Lead, grow
+from engine.text.reading import AnswerCandidate, Reading
+from engine.text.retrieve.beam import Step, find_paths
 from graphs.cognitive import CognitiveGraph, Reason
 from graphs.semantic.structure import ANSWER, Edge, Relation, SemanticGraph
 from kb.passage import Passage
@@ -66,7 +65,7 @@ class FakeExplorer:
 
     def read(self, lead):
         name = lead.chain[-1].id
-        answer = Candidate(f"answer in {name}", Kind.YES_NO, 0.9, torch.zeros(1))
+        answer = AnswerCandidate(f"answer in {name}", Kind.YES_NO, 0.9, torch.zeros(1))
         return Reading([], 0.99 if name == self.goal else 0.01, candidates=[answer])
 
     def follow(self, visit):
@@ -116,7 +115,7 @@ def test_a_hub_ends_within_the_budget():
 def test_an_empty_graph_is_neither_kept_nor_grown_but_may_be_counted():
     def named(name, action):
         edge = Edge(ANSWER, Relation(NamedNode("urn:x:p"), name), Variable("x"))
-        return Parsed(SemanticGraph((edge,)), action, -len(name))
+        return GraphCandidate(SemanticGraph((edge,)), action, -len(name))
 
     def name_of(candidate):
         return candidate.graph.edges[0].relation.label

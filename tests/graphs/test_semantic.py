@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
 from engine.demo import FACTS
-from engine.parsing.results import execute, result_of, spelled
+from engine.facts.execute import execute, result_of, spelled
 from graphs.semantic import actions, sparql
 from graphs.semantic.data import to_data
 from graphs.semantic.structure import Entity, Relation, SemanticGraph

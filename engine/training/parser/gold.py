@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from rdflib.paths import InvPath
 from rdflib.plugins.sparql import prepareQuery
 
-from engine.training.labelled import Record, read_questions
+from engine.evaluation.question_files import Record, read_questions
 from graphs.semantic.data import Direction
 from kb.rdf.vocabulary import PlainRdf, Role
 from nn.guide import Trigger

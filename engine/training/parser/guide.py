@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 from torch.nn.utils.rnn import pad_sequence
 
+from engine.facts.link.mentions import link_inputs
 from engine.models.parser_models import Encoded, ParserModels
-from engine.parsing.mentions import link_inputs
 from engine.training.loop import Schedule, fit, shuffled_batches
 from engine.training.parser.gold import Lesson
 from kb.progress import tracked

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch_geometric.data import Data
 from torch_geometric.utils import subgraph
 
-from engine.parsing.route import choices
+from engine.facts.score.ranking import choices
 from engine.training.calibration import fit_calibration
 from engine.training.loop import Schedule, fit, shuffled_batches
 from engine.training.parser.searches import Searched

@@ -10,9 +10,10 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from engine.evaluation.values import value_overlap
-from engine.parsing.results import execute, spelled
-from engine.parsing.route import FactRoute, Parse
-from engine.parsing.search import Candidate
+from engine.facts.execute import execute, spelled
+from engine.facts.grow.search import GraphCandidate
+from engine.facts.route import FactRoute
+from engine.facts.score.ranking import Parse
 from engine.training.parser.gold import FactQuestion, Lesson, lesson_of
 from graphs.semantic.structure import Form
 from kb.progress import tracked
@@ -71,7 +72,7 @@ def fits(parse: Parse, answers: Sequence[str], kb: KnowledgeBase) -> list[float]
     return found
 
 
-def _is_affordable(candidate: Candidate, parse: Parse) -> bool:
+def _is_affordable(candidate: GraphCandidate, parse: Parse) -> bool:
     things = (parse.question.things[entity].linked.thing for entity in candidate.graph.entities)
     return not candidate.partial or min(thing.incoming for thing in things) < _HUB
 
@@ -111,7 +112,7 @@ def _gold_answers(item: FactQuestion, lesson: Lesson | None, kb: KnowledgeBase) 
     return []
 
 
-def _faithfulness(candidate: Candidate, lesson: Lesson | None) -> float:
+def _faithfulness(candidate: GraphCandidate, lesson: Lesson | None) -> float:
     """Many graphs get a count or a "no" right by luck, so these must also match the query."""
     if lesson is None:
         return 1.0

@@ -1,0 +1,1 @@
+"""Grows candidate semantic graphs along the relations that the knowledge base has."""

@@ -1,0 +1,106 @@
+"""The route over facts, from question to answer: link, search, score, and run the best graph."""
+
+from collections.abc import Collection, Sequence
+
+import torch
+
+from engine.answers import Alternative, Answer, Proposal
+from engine.facts.execute import result_of, spelled
+from engine.facts.grow.answer_type import of_asked_type
+from engine.facts.grow.grower import GraphGrower
+from engine.facts.grow.search import GraphCandidate, find_graphs
+from engine.facts.link.question import Question
+from engine.facts.score.features import CandidateFeatures
+from engine.facts.score.ranking import ALTERNATIVES, Parse, choices
+from engine.models.parser_models import ParserModels
+from engine.settings import Part
+from graphs.semantic.data import to_data
+from graphs.semantic.structure import Form, SemanticGraph
+from kb.rdf.knowledge_base import KnowledgeBase
+from nn.graph_scorer import GraphScorer, Mixing
+from nn.parser import Parser
+
+_MOST_GRAPHS, _LABELS_SHOWN = 120, 5
+_WORTH_MENTIONING = 0.02
+
+
+class FactRoute:
+    def __init__(
+        self, models: ParserModels, without: Collection[Part] = (), parser: Parser | None = None
+    ) -> None:
+        self._models, self._without, self._parser = models, without, parser
+
+    @torch.no_grad()
+    def parse(self, kb: KnowledgeBase, text: str) -> Parse:
+        question = Question(text, kb, self._models, self._parser or self._models.parser)
+        found = find_graphs(GraphGrower(kb, question), grow=Part.EDGES not in self._without)
+        candidates = of_asked_type(found, question, kb)[:_MOST_GRAPHS]
+        if not candidates:
+            return Parse(question, [], [])
+        features = CandidateFeatures(question, kb, candidates)
+        graphs = [features.data(candidate) for candidate in candidates]
+        for graph in graphs:
+            graph.meaning = self._models.meanings(graph.text)
+        return Parse(question, candidates, graphs)
+
+    @torch.no_grad()
+    def propose(self, kb: KnowledgeBase, text: str) -> Proposal:
+        parse, scorer = self.parse(kb, text), self._scorer()
+        answer = Answer(question=text, graphs={"semantic": to_data(SemanticGraph())})
+        if not parse.graphs:
+            return Proposal(answer)
+        ranked = choices(scorer(parse.batch()), parse.outcomes())
+        rated = [
+            (c.graph, round(float(scorer.confidence(c.share, c.any_graph)), 4)) for c in ranked
+        ]
+        best, answer.confidence = rated[0]
+        answer.graphs["semantic"] = parse.graphs[best]
+        parse.graphs[best].chosen = list(range(parse.graphs[best].num_nodes))
+        _fill(answer, parse.candidates[best].graph, kb)
+        runners_up = [
+            (parse.candidates[n], p)
+            for n, p in rated[bool(answer.values) :]
+            if p >= _WORTH_MENTIONING
+        ]
+        answer.alternatives = _alternatives(runners_up[:ALTERNATIVES], kb)
+        return Proposal(answer)
+
+    def _scorer(self) -> GraphScorer:
+        if Part.STRUCTURE in self._without:
+            return self._models.parser.scorer(Mixing.POOLED)
+        return self._models.parser.scorer(
+            Mixing.UNGATED if Part.GATES in self._without else Mixing.GATED
+        )
+
+
+def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:
+    result = result_of(graph, kb)
+    if result.values:
+        answer.text, answer.source = ", ".join(value.label for value in result.values), "kb"
+        answer.values, answer.truncated, answer.sparql = (
+            result.values,
+            result.truncated,
+            result.sparql,
+        )
+        answer.evidence += result.evidence
+
+
+def _alternatives(
+    rated: Sequence[tuple[GraphCandidate, float]], kb: KnowledgeBase
+) -> list[Alternative]:
+    """Only those whose result the search already knows, so that they cost no further query."""
+    known = [
+        (c, p)
+        for c, p in rated
+        if c.graph.descending is None and not (c.partial and c.graph.form != Form.SELECT)
+    ]
+    names = kb.names(term for c, _ in known for term in (c.values or [])[:_LABELS_SHOWN])
+    found = []
+    for candidate, confidence in known:
+        values = candidate.values or []
+        labels = [
+            spelled(t) if names[t] == (t.value,) else names[t][0] for t in values[:_LABELS_SHOWN]
+        ]
+        listed = ", ".join(labels + ["…"] * (len(values) > _LABELS_SHOWN))
+        found.append(Alternative(candidate.verdict() or listed, confidence, "kb"))
+    return found

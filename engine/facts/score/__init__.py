@@ -1,0 +1,1 @@
+"""Rates the candidate graphs with the gated graph network."""

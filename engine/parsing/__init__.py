@@ -1,1 +1,0 @@
-"""Parses a question into a semantic graph, and answers it from RDF."""

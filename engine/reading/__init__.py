@@ -1,1 +1,0 @@
-"""System 1 at work: what it is shown, and what its outputs mean."""

@@ -1,1 +1,0 @@
-"""Grows a cognitive graph from the retriever's paths, and decides on an answer."""

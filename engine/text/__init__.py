@@ -1,0 +1,1 @@
+"""The route over passages: retrieve paths, read them, explore onwards, and decide."""

@@ -1,0 +1,1 @@
+"""Settles a question about two things by the values that the text gives each."""

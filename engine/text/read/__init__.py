@@ -1,0 +1,1 @@
+"""System 1 at work: the spans, hops and verdicts that one reading gives."""

@@ -1,0 +1,1 @@
+"""Builds the concept vectors of WordNet and NELL, and WordNet's lexicon."""

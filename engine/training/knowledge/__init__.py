@@ -1,0 +1,1 @@
+"""Trains KT-NET's layers."""

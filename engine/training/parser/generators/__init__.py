@@ -1,0 +1,1 @@
+"""Questions about graphs, of kinds that the public sets lack."""

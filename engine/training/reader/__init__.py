@@ -1,0 +1,1 @@
+"""Trains the reader, which is System 1."""

@@ -1,0 +1,1 @@
+"""Text questions that only System 2 learns from."""
