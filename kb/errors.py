@@ -19,3 +19,8 @@ class ModelError(HopgraphError):
 
 class ServiceError(HopgraphError):
     """A server that is down, slow, throttling or replying with nonsense."""
+
+
+def gist(error: Exception) -> str:
+    """Another library's error, cut to what fits in a line of ours."""
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__

@@ -4,13 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn import Linear, Module
 
+from nn.cpu import Int8Matrix, has_vnni
+
 _MOST = 127
 _TINY = 1e-6
-
-
-def uses_avx512() -> bool:
-    """False also where the CPU has it, but `$ATEN_CPU_CAPABILITY` holds torch to less."""
-    return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 class Int8Linear(Module):
@@ -27,21 +24,16 @@ class Int8Linear(Module):
         moved = (sizes.clamp(min=sizes.median() / 3) / _column_sizes(weight)).sqrt()
         self._smoothing = (1 / moved).to(sample.dtype)
         weight = weight / self._smoothing
-        self._steps = _peaks(weight)[:, 0] / _MOST
-        rounded = weight.div_(self._steps[:, None]).round_().to(torch.int8)
-        self._packed = torch.ops.onednn.qlinear_prepack(rounded, [256, weight.shape[1]])
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        steps = _peaks(weight)[:, 0] / _MOST
+        self._matrix = Int8Matrix(weight.div_(steps[:, None]).round_().to(torch.int8), steps)
         # Without VNNI, products are summed in sixteen bits, which eight-bit inputs overflow.
-        self._levels = _MOST if uses_avx512() and torch.cpu._is_vnni_supported() else _MOST // 2
+        self._levels = _MOST if has_vnni() else _MOST // 2
 
     def forward(self, x: Tensor) -> Tensor:
         smooth = (x * self._smoothing).float()
         peaks, zero = _peaks(smooth), self._levels + 1
         rounded = smooth.mul_(self._levels / peaks).add_(zero + 0.5).to(torch.uint8)
-        no_extras = (None, 1.0, 0, x.dtype, "none", list[float](), "")  # bias, activation
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1 / self._levels, zero, self._packed, self._steps, self._zeros, *no_extras
-        )
+        product = self._matrix.times(rounded, 1 / self._levels, zero, x.dtype)
         return product.mul_(peaks.to(x.dtype))
 
 

@@ -10,8 +10,9 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import BertModel
 
-from engine.models.pretrained import PARSER_BASE, choose_device, choose_precision
-from engine.models.weights import find_weights, load_weights
+from engine.models.base_models import PINNED, BaseModels
+from engine.models.hardware import choose_device, choose_precision
+from engine.models.weights import find_weights, load_weights, save_weights
 from nn.parser import Parser
 from nn.sentence_encoder import MEANING, SentenceEncoder
 
@@ -25,8 +26,10 @@ class Encoded(NamedTuple):
 
 
 class ParserModels:
-    def __init__(self, weights: Path | None = None, device: str = "cpu") -> None:
-        self._weights, self._device = weights, choose_device(device)
+    def __init__(
+        self, weights: Path | None = None, device: str = "cpu", bases: BaseModels = PINNED
+    ) -> None:
+        self._weights, self._device, self._base = weights, choose_device(device), bases.parser
         self._meanings = {"": torch.zeros(MEANING)}
 
     @cached_property
@@ -37,8 +40,11 @@ class ParserModels:
         """It stays on the CPU, where its many small steps are quicker."""
         network = Parser()
         if not from_scratch:
-            load_weights(network, "parser", PARSER_BASE.name, find_weights("parser", self._weights))
+            load_weights(network, "parser", self._base.name, find_weights("parser", self._weights))
         return network
+
+    def save(self, network: Parser, folder: Path) -> None:
+        save_weights(network, "parser", self._base.name, folder)
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         encodings = [self._tokenizer.encode(text) for text in texts]
@@ -63,11 +69,11 @@ class ParserModels:
 
     @cached_property
     def _encoder(self) -> SentenceEncoder:
-        bert = PARSER_BASE.load(BertModel, dtype=choose_precision(self._device).floats)
+        bert = self._base.network(BertModel, dtype=choose_precision(self._device).floats)
         return SentenceEncoder(bert).to(self._device)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        tokenizer = PARSER_BASE.tokenizer()
+        tokenizer = self._base.tokenizer()
         tokenizer.enable_truncation(_MAX_TOKENS)
         return tokenizer

@@ -10,15 +10,10 @@ from tokenizers import Tokenizer
 from torch.nn import Module
 from transformers import BertForSequenceClassification
 
+from engine.models.base_models import PINNED, BaseModel, BaseModels
 from engine.models.concept_tables import ConceptBase, ConceptTable
-from engine.models.pretrained import (
-    READER_BASE,
-    RETRIEVER_BASE,
-    BaseModel,
-    choose_device,
-    choose_precision,
-)
-from engine.models.weights import find_weights, load_weights
+from engine.models.hardware import choose_device, choose_precision
+from engine.models.weights import find_weights, load_weights, save_weights
 from engine.settings import Knowledge
 from kb.concepts.nell import Nell
 from kb.concepts.wordnet import WordNet
@@ -40,11 +35,13 @@ _TYPICAL_PROMPT = (
 
 
 class TextModels:
-    def __init__(self, weights: Path | None = None, device: str = "cpu") -> None:
+    def __init__(
+        self, weights: Path | None = None, device: str = "cpu", bases: BaseModels = PINNED
+    ) -> None:
         self.device = choose_device(device)
         self.precision, self._int8 = choose_precision(self.device)
-        self._weights = weights
-        self._bases: dict[str, ConceptBase] = {}
+        self._weights, self._bases = weights, bases
+        self._concept_bases: dict[str, ConceptBase] = {}
 
     @cached_property
     def retriever(self) -> PathRetriever:
@@ -54,23 +51,23 @@ class TextModels:
 
     @cached_property
     def retriever_tokenizer(self) -> Tokenizer:
-        return RETRIEVER_BASE.tokenizer()
+        return self._bases.retriever.tokenizer()
 
     @cached_property
     def encoder(self) -> FrozenEncoder:
         typical = self.reader_tokenizer.encode(_TYPICAL_PROMPT).ids if self._int8 else ()
-        weights = READER_BASE.tensors("shared.", "encoder.")
+        weights = self._bases.reader.tensors("shared.", "encoder.")
         return FrozenEncoder(weights, self.precision, int8_for=typical).to(self.device)
 
     @cached_property
     def decoder(self) -> FrozenDecoder:
         """Never at eight bits: on its few tokens that saves less time than it takes to load."""
-        weights = READER_BASE.tensors("decoder.", "lm_head.")
+        weights = self._bases.reader.tensors("decoder.", "lm_head.")
         return FrozenDecoder(weights, self.encoder.words, self.precision).to(self.device)
 
     @cached_property
     def reader_tokenizer(self) -> Tokenizer:
-        return READER_BASE.tokenizer()
+        return self._bases.reader.tokenizer()
 
     @cached_property
     def reader(self) -> Reader:
@@ -91,11 +88,11 @@ class TextModels:
         return {name: self.concept_base(name) for name in built if wanted in (name, Knowledge.ALL)}
 
     def concept_base(self, name: str) -> ConceptBase:
-        if name not in self._bases:
+        if name not in self._concept_bases:
             table = ConceptTable.load(name, find_weights(name, self._weights))
             lexicon = Nell(**table.lexicon) if name == Knowledge.NELL else WordNet()
-            self._bases[name] = ConceptBase(lexicon, table)
-        return self._bases[name]
+            self._concept_bases[name] = ConceptBase(lexicon, table)
+        return self._concept_bases[name]
 
     def fingerprint(self) -> str:
         """Changes whenever a search would go differently."""
@@ -104,19 +101,25 @@ class TextModels:
         return sha256(b"".join(tensor.numpy().tobytes() for tensor in tensors)).hexdigest()
 
     def trainable_retriever(self, from_scratch: bool = False) -> PathRetriever:
-        network = PathRetriever(RETRIEVER_BASE.load(BertForSequenceClassification))
-        return self._ready(network, "retriever", RETRIEVER_BASE, from_scratch)
+        network = PathRetriever(self._bases.retriever.network(BertForSequenceClassification))
+        return self._ready(network, "retriever", from_scratch)
 
     def trainable_reader(self, from_scratch: bool = False) -> Reader:
-        return self._ready(Reader(self.encoder.dim), "reader", READER_BASE, from_scratch)
+        return self._ready(Reader(self.encoder.dim), "reader", from_scratch)
 
     def trainable_system2(self, from_scratch: bool = False) -> System2:
-        return self._ready(System2(), "system2", READER_BASE, from_scratch).cpu()  # it is tiny
+        return self._ready(System2(), "system2", from_scratch).cpu()  # it is tiny
 
     def trainable_knowledge(self, from_scratch: bool = False) -> KnowledgeLayers:
-        return self._ready(KnowledgeLayers(), "knowledge", READER_BASE, from_scratch)
+        return self._ready(KnowledgeLayers(), "knowledge", from_scratch)
 
-    def _ready(self, network: Network, name: str, base: BaseModel, from_scratch: bool) -> Network:
+    def save(self, network: Module, name: str, folder: Path) -> None:
+        save_weights(network, name, self._base_of(name).name, folder)
+
+    def _ready(self, network: Network, name: str, from_scratch: bool) -> Network:
         if not from_scratch:
-            load_weights(network, name, base.name, find_weights(name, self._weights))
+            load_weights(network, name, self._base_of(name).name, find_weights(name, self._weights))
         return network.to(self.device)
+
+    def _base_of(self, network: str) -> BaseModel:
+        return self._bases.retriever if network == "retriever" else self._bases.reader

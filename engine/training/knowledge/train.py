@@ -8,8 +8,6 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from engine.models.concept_tables import ConceptBase
-from engine.models.pretrained import READER_BASE
-from engine.models.weights import save_weights
 from engine.settings import Knowledge
 from engine.text.concepts.enrichment import concepts_of
 from engine.text.layout import Layout
@@ -41,7 +39,7 @@ class Read(NamedTuple):
 
 def train_knowledge(run: TextRun) -> None:
     network = fit_knowledge(run, plain_readings(run), run.models.concept_bases(Knowledge.ALL))
-    save_weights(network, "knowledge", READER_BASE.name, run.out)
+    run.models.save(network, "knowledge", run.out)
 
 
 @torch.no_grad()

@@ -7,8 +7,6 @@ from random import Random
 
 from engine.facts.route import FactRoute
 from engine.models.parser_models import ParserModels
-from engine.models.pretrained import PARSER_BASE
-from engine.models.weights import save_weights
 from engine.training.parser.gold import FactQuestion, lesson_of
 from engine.training.parser.guide import GuideTrainer, Taught, train_linker
 from engine.training.parser.scorers import calibrate, train_scorer
@@ -53,7 +51,7 @@ def train_parser(run: ParserRun, kb: KnowledgeBase) -> None:
         )
         if spare:
             calibrate(parser.scorer(mixing), spare)
-    save_weights(parser, "parser", PARSER_BASE.name, run.out)
+    run.models.save(parser, run.out)
 
 
 def _to_search(items: Sequence[FactQuestion], random: Random) -> list[FactQuestion]:

@@ -5,8 +5,6 @@ from random import Random
 
 from torch import Tensor
 
-from engine.models.pretrained import READER_BASE
-from engine.models.weights import save_weights
 from engine.text.layout import Layout
 from engine.training.encoding_cache import EncodingCache
 from engine.training.loop import fit
@@ -47,7 +45,7 @@ def fit_reader(run: TextRun, examples: list[Example], cache: EncodingCache) -> N
 
     schedule = run.main_schedule(epochs=3, rate=1.5e-3, decay=0.1)
     fit(network, _batches(examples, run.seed), loss, schedule, run.scratch("reader.safetensors"))
-    save_weights(network, "reader", READER_BASE.name, run.out)
+    run.models.save(network, "reader", run.out)
 
 
 def _batches(examples: list[Example], seed: int) -> list[list[Example]]:

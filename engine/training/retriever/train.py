@@ -9,8 +9,6 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from engine.models.pretrained import RETRIEVER_BASE
-from engine.models.weights import save_weights
 from engine.text.retrieve.features import StepFeatures
 from engine.text.retrieve.pairs import Pair, encode_pairs, make_pair
 from engine.training.gold_chains import gold_chain
@@ -64,7 +62,7 @@ def train_retriever(run: TextRun) -> None:
     )
     if run.from_scratch:
         network.step_bias.load_state_dict(network.shortlist.state_dict())
-    tokenizer, precision = RETRIEVER_BASE.tokenizer(), run.models.precision
+    tokenizer, precision = run.models.retriever_tokenizer, run.models.precision
 
     def loss(batch: Sequence[_Walk]) -> Tensor:
         return _path_loss(network, tokenizer, batch, precision)
@@ -72,7 +70,7 @@ def train_retriever(run: TextRun) -> None:
     batches = shuffled_batches(walks, _QUESTIONS_PER_STEP, run.seed)
     schedule = run.main_schedule(epochs=2, rate=7e-4)
     fit(network, batches, loss, schedule, run.scratch("retriever.safetensors"))
-    save_weights(network, "retriever", RETRIEVER_BASE.name, run.out)
+    run.models.save(network, "retriever", run.out)
 
 
 def _walks(items: list[Labelled], random: Random) -> list[_Walk]:

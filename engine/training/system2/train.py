@@ -10,8 +10,6 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch_geometric.data import Batch, Data
 
-from engine.models.pretrained import READER_BASE
-from engine.models.weights import save_weights
 from engine.text.route import TextRoute
 from engine.training.calibration import fit_calibration
 from engine.training.encoding_cache import EncodingCache
@@ -46,7 +44,7 @@ def train_system2(run: TextRun) -> None:
     )
     if spare:
         calibrate(network, spare)
-    save_weights(network, "system2", READER_BASE.name, run.out)
+    run.models.save(network, "system2", run.out)
 
 
 def labelled_graphs(run: TextRun, items: Sequence[Labelled]) -> list[Data]:
