@@ -7,9 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import GELU, Embedding, Linear, Module, Sequential
 
+from nn.features import FeatureLinear, Features
 from nn.tokens import WIDTH
 
-LIKENESS_FEATURES = 5
+LIKENESS_FEATURES = Features(
+    "likeness", spelling="is_equal shared_words shared_stem is_inside".split(), meaning=["cosine"]
+)
 _TIE = -5.0  # neither of two equal values is the larger
 
 
@@ -60,7 +63,7 @@ class Comparer(Module):
         self.direction = Linear(WIDTH, 2)  # "older" wants the smaller date, but the larger age
         self.sorts = Embedding(len(ComparableKind), WIDTH)
         self.value = Sequential(Linear(3 * WIDTH, WIDTH // 2), GELU(), Linear(WIDTH // 2, 2))
-        self.same = Linear(LIKENESS_FEATURES, 1)
+        self.same = FeatureLinear(LIKENESS_FEATURES, 1)
         self.difference = Sequential(Linear(WIDTH, WIDTH // 4), GELU(), Linear(WIDTH // 4, 2))
         with torch.no_grad():  # begin by believing that like values are the same
             self.same.weight.fill_(0.4)

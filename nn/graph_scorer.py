@@ -8,11 +8,29 @@ from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
 from torch_geometric.data import Data
 from torch_geometric.nn import GatedGraphConv, GraphConv, global_mean_pool
 
-from graphs.semantic.data import KINDS
+from graphs.semantic.data import KINDS, Direction
+from nn.features import FeatureLinear, Features
+from nn.guide import Trigger
 from nn.sentence_encoder import MEANING
 
-RELATION_FEATURES, ENTITY_FEATURES, ANSWER_FEATURES = 14, 6, 36
-NODE_FEATURES = len(KINDS) + RELATION_FEATURES + ENTITY_FEATURES + ANSWER_FEATURES
+NODE_FEATURES = Features(
+    "semantic node",
+    kind=KINDS,
+    relation=(
+        *"logit probability label alias is_whole_alias alias_words likeness overall".split(),
+        *(f"is_{direction.name.lower()}" for direction in Direction),
+        *"is_date is_number is_text".split(),
+    ),
+    entity="logit probability behind_best fit length incoming".split(),
+    agrees=(trigger.name.lower() for trigger in Trigger),
+    has=(trigger.name.lower() for trigger in Trigger if trigger < Trigger.LESS),
+    answer=(
+        "behind_best coverage unexplained unexplained_with_classes class_asked unused_thing "
+        "unused_year values is_single is_empty is_partial is_date is_number is_text mentioned "
+        "same_as_parent claims_hold is_deep"
+    ).split(),
+)
+_IS_ANSWER = NODE_FEATURES.names.index("kind.answer")
 _WIDTH, _LABEL = 48, 24
 _STEPS = 6  # a relation is a node, so this reaches three edges from the answer
 
@@ -33,7 +51,7 @@ class GraphScorer(Module):
         self.mixing = mixing
         self.label = Sequential(Dropout(0.3), Linear(MEANING, _LABEL, bias=False))
         self.question = Sequential(Dropout(0.3), Linear(MEANING, _LABEL))
-        self.start = Linear(NODE_FEATURES + _LABEL, _WIDTH)
+        self.start = FeatureLinear(NODE_FEATURES, _WIDTH, learned=_LABEL)
         if mixing != Mixing.POOLED:  # one layer in a loop shares its weights between steps
             self.step = (
                 GatedGraphConv(_WIDTH, 1) if mixing == Mixing.GATED else GraphConv(_WIDTH, _WIDTH)
@@ -50,7 +68,7 @@ class GraphScorer(Module):
         asked = self.question(graphs.question * MEANING**0.5)[graphs.batch]
         labels = self.label(graphs.meaning * MEANING**0.5)
         h = first = torch.tanh(self.start(torch.cat([graphs.x, labels * asked / 2], dim=1)))
-        answers = graphs.x[:, 0] > 0
+        answers = graphs.x[:, _IS_ANSWER] > 0
         if self.mixing == Mixing.POOLED:
             vectors = global_mean_pool(h, graphs.batch)
         else:

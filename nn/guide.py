@@ -16,9 +16,18 @@ from torch.nn import (
 )
 
 from graphs.semantic.data import Direction
+from nn.features import FeatureLinear, Features
 from nn.sentence_encoder import MEANING, TOKEN
 
-LINK_FEATURES = 18
+LINK_FEATURES = Features(
+    "mention",
+    words=(
+        "fit is_exact is_whole_name by_label count length ends_in_stop_word is_capitalised "
+        "is_lower_case"
+    ).split(),
+    thing="is_proper incoming outgoing members".split(),
+    rivals="fame_share has_whole_name inside_whole_name inside_any crosses_whole_name".split(),
+)
 _WIDTH = 160
 
 
@@ -81,7 +90,9 @@ class Linker(Module):
     def __init__(self) -> None:
         super().__init__()
         self.words = Sequential(LayerNorm(TOKEN), Dropout(0.3), Linear(TOKEN, 3 * 4))
-        self.score = Sequential(Linear(LINK_FEATURES + 3 * 4, 48), GELU(), Linear(48, 1))
+        self.score = Sequential(
+            FeatureLinear(LINK_FEATURES, 48, learned=3 * 4), GELU(), Linear(48, 1)
+        )
 
     def forward(self, tokens: Tensor, spans: Tensor, features: Tensor) -> Tensor:
         """[tokens, TOKEN], each mention's [first, last] token, and [mentions, features]."""

@@ -8,8 +8,40 @@ from torch import Tensor
 from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
 from torch.nn.functional import normalize
 
+from graphs.link_finder import Via
+from nn.features import FeatureLinear, Features
+
 MAX_PASSAGES = 4
-PATH_FEATURES, STEP_FEATURES = 12, 85
+_PATH = (
+    *(f"length_{length}" for length in range(MAX_PASSAGES + 1)),
+    *"covered rarest_missing missing unreached_name named unnamed question_terms".split(),
+)
+_CLUE = (
+    "exists strength uniqueness rank rarity terms is_capitalised is_title title_likeness "
+    "name_covers line_covers asked_before asked_after"
+).split()
+PATH_FEATURES = Features("path", path=_PATH)
+STEP_FEATURES = Features(
+    "step",
+    passage=(
+        "search_strength search_rank covers word_pairs caption_covers plain_title_asked "
+        "title_asked has_title is_first terms"
+    ).split(),
+    asked_title=_CLUE,
+    beside_path=(
+        "gain gain_of_missing rarest_gain name_is_taken names_path title_likeness same_document "
+        "follows_last follows is_sibling"
+    ).split(),
+    edges=(
+        *(f"{via}_rank" for via in Via),
+        *(f"{via}_uniqueness" for via in Via),
+        *"search_strength shared_names".split(),
+    ),
+    title_edge=_CLUE,
+    name_edge=_CLUE,
+    path=_PATH,
+)
+
 _ADAPTED = ["query", "key", "value", "dense"]
 _RANK = 16
 _FIRST_SCALE = 0.25  # tempers the base model's logits, which run from -11 to 11
@@ -37,9 +69,9 @@ class PathState(Module):
 
 
 class FeatureScorer(Sequential):
-    def __init__(self, features: int, width: int) -> None:
-        layers = [Linear(features, width), GELU(), Dropout(0.15), Linear(width, width), GELU()]
-        super().__init__(*layers, Linear(width, 1))
+    def __init__(self, features: Features, width: int) -> None:
+        first = [FeatureLinear(features, width), GELU(), Dropout(0.15)]
+        super().__init__(*first, Linear(width, width), GELU(), Linear(width, 1))
 
     def forward(self, features: Tensor) -> Tensor:
         """[..., features] to [...] logits."""

@@ -8,10 +8,26 @@ from torch_geometric.data import Data
 from torch_geometric.nn import GCNConv
 from torch_geometric.utils import degree
 
-from nn.tokens import WIDTH
+from nn.features import FeatureLinear, Features
+from nn.tokens import WIDTH, Kind
 
-READING_FEATURES, PASSAGE_FEATURES, ANSWER_FEATURES = 23, 10, 16
-NODE_FEATURES = READING_FEATURES + PASSAGE_FEATURES + ANSWER_FEATURES
+NODE_FEATURES = Features(
+    "cognitive node",
+    reading=(
+        "complete complete_odds no_span_odds promise_odds end is_hop is_first merit readings "
+        "is_single is_long least_need relevance covers cited_covers rarest_missing missing_name "
+        "question_terms is_given weakest_hold weakest_bridge hop_taken hop_open"
+    ).split(),
+    passage=(
+        "exists relevance_odds need_odds merit is_read_first covers via_hop via_question anchor "
+        "bridge"
+    ).split(),
+    answer=(
+        *(f"is_{kind.name.lower()}" for kind in Kind),
+        *"probability odds is_best votes_by_merit votes has_values support hop_likeness".split(),
+        *"asked_terms title_likeness terms anchor bridge".split(),
+    ),
+)
 _HIDDEN, _MEANING, _STEPS = 32, 4, 2
 
 
@@ -41,7 +57,7 @@ class System2(Module):
         super().__init__()
         # System 1's vectors get few dimensions, since there are few graphs to learn from.
         self.meaning = Sequential(Dropout(0.3), Linear(WIDTH, _MEANING))
-        self.embed = Linear(NODE_FEATURES + _MEANING, _HIDDEN)
+        self.embed = FeatureLinear(NODE_FEATURES, _HIDDEN, learned=_MEANING)
         self.propagate = Propagation(_HIDDEN)
         self.score = Sequential(
             Dropout(0.1), Linear(2 * _HIDDEN, _HIDDEN), GELU(), Linear(_HIDDEN, 1)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.models.weights import read_tensors, write_tensors
+from engine.models.weights import Stored, read_stored, write_stored
 from kb.concepts.lexicon import Lexicon
 
 _MODEL = "DistMult"
@@ -42,11 +42,11 @@ class ConceptTable:
             "relations": self.relation_vectors,
             "names": torch.frombuffer(bytearray(names), dtype=torch.uint8),
         }
-        write_tensors(tensors, name, _MODEL, folder)
+        write_stored(Stored(tensors, {}), name, _MODEL, folder)
 
     @classmethod
     def load(cls, name: str, path: Path) -> "ConceptTable":
-        tensors = read_tensors(name, _MODEL, path)
+        tensors = read_stored(name, _MODEL, path).tensors
         keys, relations, lexicon = json.loads(zlib.decompress(tensors["names"].numpy().tobytes()))
         vectors = tensors["vectors"] * tensors["steps"]
         return cls(keys, vectors, relations, tensors["relations"], lexicon)

@@ -1,6 +1,11 @@
-"""Trained weights: one safetensors file for each network, holding only what was trained."""
+"""Trained weights: one safetensors file for each network, holding only what was trained.
 
+A file also names the features that its weights read. Format 1 did not, so those names ship apart.
+"""
+
+import json
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -10,10 +15,17 @@ from torch.nn import Module
 
 import nn
 from kb.errors import ModelError
+from nn.features import FeatureLinear, Features
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(nn.__file__).parent / "weights"
 NETWORKS = ("retriever", "reader", "system2", "parser", "knowledge", "wordnet", "nell")
+_FORMAT_1_FEATURES = SHIPPED / "format-1-features.json"
+
+
+class Stored(NamedTuple):
+    tensors: dict[str, Tensor]
+    features: dict[str, list[str]]  # the names of each kind of vector, by its title
 
 
 def find_weights(name: str, folder: Path | None) -> Path:
@@ -24,43 +36,75 @@ def find_weights(name: str, folder: Path | None) -> Path:
     return own if own.is_file() else SHIPPED / own.name
 
 
-def write_tensors(tensors: dict[str, Tensor], name: str, base: str, folder: Path) -> None:
-    plain = {key: value.detach().cpu().contiguous() for key, value in tensors.items()}
+def write_stored(stored: Stored, name: str, base: str, folder: Path) -> None:
+    plain = {key: value.detach().cpu().contiguous() for key, value in stored.tensors.items()}
     stated = {"hopgraph_format": str(FORMAT), "network": name, "base": base}
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(plain, folder / f"{name}.draft", stated)
+    save_file(plain, folder / f"{name}.draft", stated | {"features": json.dumps(stored.features)})
     (folder / f"{name}.draft").replace(folder / f"{name}.safetensors")
 
 
-def read_tensors(name: str, base: str, path: Path) -> dict[str, Tensor]:
+def read_stored(name: str, base: str, path: Path) -> Stored:
     try:
         with safe_open(path, "pt") as file:
             stated = file.metadata() or {}
-        tensors, version = load_file(path), int(stated.get("hopgraph_format", 0))
-    except (OSError, SafetensorError, ValueError) as error:
+        if (version := int(stated.get("hopgraph_format", 0))) > FORMAT:
+            raise ModelError(f"{path} has the newer format {version}; upgrade hopgraph")
+        names = stated.get("features", "{}") if version > 1 else _FORMAT_1_FEATURES.read_bytes()
+        features = {title: list(own) for title, own in json.loads(names).items()}
+        stored = Stored(load_file(path), features)
+    except (OSError, SafetensorError, ValueError, TypeError, AttributeError) as error:
         raise ModelError(f"cannot read the weights {path}: {error}") from error
-    if version > FORMAT:
-        raise ModelError(f"{path} has the newer format {version}; upgrade hopgraph")
     if (stated.get("network"), stated.get("base")) != (name, base):
         raise ModelError(f"{path} does not match: expected hopgraph's {name} weights for {base}")
-    return tensors
+    return stored
 
 
 def save_weights(network: Module, name: str, base: str, folder: Path) -> None:
-    write_tensors(_trained(network), name, base, folder)
+    names = {features.title: features.names for features in _features_read(network).values()}
+    write_stored(Stored(_trained(network), names), name, base, folder)
 
 
 def load_weights(network: Module, name: str, base: str, path: Path) -> None:
-    tensors = read_tensors(name, base, path)
-    wanted = _trained(network)
+    """A feature that is newer than the file gets no weight, so the network does what it did."""
+    (tensors, names), wanted = read_stored(name, base, path), _trained(network)
+    shapes = {key: list(tensor.shape) for key, tensor in wanted.items()}
+    columns = {}
+    for key, features in _features_read(network).items():
+        new = _new_features(features, names.get(features.title, []), path)
+        columns[key] = [column for column in range(shapes[key][1]) if column not in new]
+        shapes[key][1] -= len(new)
     for key in sorted(wanted.keys() | tensors.keys()):
-        shapes = [list(side[key].shape) if key in side else "none" for side in (wanted, tensors)]
-        if shapes[0] != shapes[1]:
-            raise ModelError(f"{path} does not match: {key} should be {shapes[0]}, not {shapes[1]}")
+        right, found = shapes.get(key, "none"), [*tensors[key].shape] if key in tensors else "none"
+        if right != found:
+            raise ModelError(f"{path} does not match: {key} should be {right}, not {found}")
     with torch.no_grad():
         for key, tensor in tensors.items():
-            wanted[key].copy_(tensor)
+            if key in columns:
+                wanted[key].zero_()[:, columns[key]] = tensor.to(wanted[key])
+            else:
+                wanted[key].copy_(tensor)
 
 
 def _trained(network: Module) -> dict[str, Tensor]:
     return {key: value for key, value in network.named_parameters() if value.requires_grad}
+
+
+def _features_read(network: Module) -> dict[str, Features]:
+    """By the key of the weight that reads them."""
+    layers = network.named_modules()
+    return {f"{key}.weight": at.features for key, at in layers if isinstance(at, FeatureLinear)}
+
+
+def _new_features(features: Features, learned: list[str], path: Path) -> list[int]:
+    """The places of those that the file lacks. All that it has must be there, and in its order."""
+    kept = [name for name in features.names if name in learned]
+    if unknown := [name for name in learned if name not in kept]:
+        problem = f"reads the {features.title} feature {unknown[0]!r}, which hopgraph does not have"
+    elif not learned:
+        problem = f"does not name its {features.title} features"
+    elif kept != learned:
+        problem = f"has its {features.title} features in another order"
+    else:
+        return [place for place, name in enumerate(features.names) if name not in learned]
+    raise ModelError(f"{path} does not match: it {problem}; train it again")

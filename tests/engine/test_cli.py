@@ -6,8 +6,6 @@ import sys
 import pytest
 
 from engine.demo import EXAMPLES, PASSAGES
-from engine.models.pretrained import BaseModel
-from kb.errors import ModelError
 from tests.servers import replying
 
 QUESTION = EXAMPLES[0]
@@ -82,14 +80,38 @@ def test_the_concepts_of_a_word_are_shown_with_weights_that_sum_to_one(cli, tmp_
     assert sum(edge["weight"] for edge in edges) == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.parametrize(("folder", "limit"), [("hotpotqa", "6"), ("wikidata", "5")])
-def test_eval_agrees_with_the_independent_scorer(cli, shared, tmp_path, folder, limit):
-    gold, answers = shared / "data" / folder / "tune.jsonl.gz", tmp_path / "answers.jsonl"
-    options = ["--own-context"] * (folder == "hotpotqa") + ["--min-confidence", 0]
-    ours = json.loads(cli("eval", gold, "--limit", limit, "--answers", answers, *options).out)
+def scored_both_ways(cli, shared, gold, answers, limit, *options):
+    options = ["--limit", limit, "--answers", answers, "--min-confidence", 0, *options]
+    ours = json.loads(cli("eval", gold, *options).out)
     scorer = [sys.executable, shared / "tools/score.py", "score", gold, answers, "--limit", limit]
-    theirs = json.loads(subprocess.run(scorer, capture_output=True, check=True).stdout)
+    return ours, json.loads(subprocess.run(scorer, capture_output=True, check=True).stdout)
+
+
+def test_eval_of_text_agrees_with_the_independent_scorer(cli, shared, tmp_path):
+    gold = shared / "data/hotpotqa/train.jsonl.gz"  # it has sentence labels, which tune has not
+    ours, theirs = scored_both_ways(cli, shared, gold, tmp_path / "a.jsonl", "6", "--own-context")
     assert ours == pytest.approx(theirs, abs=0.11)
+    assert min(ours["f1"], ours["recall@2"], ours["support_f1"]) >= 50
+
+
+@pytest.fixture
+def partly_right(jsonl):
+    """The demo gives all of one answer, half of another, and none of the third."""
+    spain, things = "What is the capital of Spain?", "http://www.wikidata.org/entity/"
+    labels = [[f"{things}Q2807"], ["Q2807", "Q1", "Q2"], ["Q90"]]
+    lines = [{"_id": n, "question": spain, "answers": own} for n, own in enumerate(labels)]
+    return jsonl("gold.jsonl", lines)
+
+
+def test_eval_gives_partial_credit(cli, partly_right):
+    report = json.loads(cli("eval", partly_right).out)
+    assert (report["n"], report["answered"], report["em"], report["f1"]) == (3, 100, 33.3, 50)
+
+
+def test_eval_of_facts_agrees_with_the_independent_scorer(cli, shared, partly_right, tmp_path):
+    ours, theirs = scored_both_ways(cli, shared, partly_right, tmp_path / "a.jsonl", "3")
+    assert ours == pytest.approx(theirs, abs=0.11)
+    assert theirs["f1"] == 50
 
 
 def test_add_info_and_remove_say_what_they_did(cli, tmp_path):
@@ -111,15 +133,6 @@ def test_weights_that_do_not_match_are_named(cli, tmp_path):
     result = cli("ask", QUESTION, "--weights", tmp_path)
     assert result.code == 1
     assert "retriever.safetensors" in result.err
-
-
-def test_a_model_that_cannot_be_had_is_named(monkeypatch):
-    def refuse(*_, **__):
-        raise OSError("no route")
-
-    monkeypatch.setattr("engine.models.pretrained.snapshot_download", refuse)
-    with pytest.raises(ModelError, match="cannot download the model nobody/nothing: no route"):
-        BaseModel("nobody/nothing", 1).folder()
 
 
 @pytest.mark.parametrize("option", ["--endpoint", "--wiki-api"])

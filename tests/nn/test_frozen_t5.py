@@ -6,11 +6,12 @@ from torch.nn.functional import cosine_similarity
 from torch.testing import assert_close
 from transformers import T5Config, T5ForConditionalGeneration
 
+from nn.cpu import has_avx2
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
 from nn.int8 import Int8Linear
 
-needs_avx2 = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="eight bits need AVX2")
+needs_avx2 = pytest.mark.skipif(not has_avx2(), reason="eight bits need AVX2")
 
 
 @pytest.fixture

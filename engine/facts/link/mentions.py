@@ -16,7 +16,7 @@ from kb.rdf.names import Named
 from kb.rdf.vocabulary import TYPE
 from kb.text.names import Span
 from kb.text.words import STOP_WORDS, words
-from nn.guide import Linker
+from nn.guide import LINK_FEATURES, Linker
 
 _KEPT, _KEPT_CLASSES = 40, 8
 _LIKELY, _ANCHORS, _QUALIFYING = -3.0, 3, 200  # a logit; things asked about; values of each
@@ -112,33 +112,38 @@ def link_inputs(question: str, encoded: Encoded, found: Sequence[Linked]) -> tup
 def _features(question: str, linked: Linked, found: Sequence[Linked]) -> list[float]:
     thing, span, text = linked.thing, linked.span, linked.span.of(question)
     rivals = [other for other in found if other.span == span and other is not linked]
-    whole = [other for other in rivals if other.fit >= 0.9]
     around = [other for other in found if other.span.holds(span) and other.span != span]
     said, has_capitals = words(text) or [""], not question[1:].islower()
-    return [
-        linked.fit,
-        linked.fit == 1,
-        linked.fit >= 0.9,
-        linked.by_label,
-        min(len(said), 6) / 3,
-        min(len(text), 30) / 15,
-        said[0] in STOP_WORDS or said[-1] in STOP_WORDS,
-        has_capitals and text[0].isupper() and span.start > 0,
-        has_capitals and text.islower(),
-        isinstance(thing.term, Literal) or not thing.names[0].islower(),
-        math.log1p(thing.incoming) / 5,
-        math.log1p(thing.outgoing) / 5,
-        math.log1p(thing.members) / 5,
-        _fame(linked)
-        / (_fame(linked) + sum(_fame(o) for o in rivals if o.fit >= linked.fit - 0.1)),
-        bool(whole),
-        any(other.fit >= 0.9 for other in around),
-        bool(around),
-        any(
-            other.fit >= 0.9 and other.span.meets(span) and not span.holds(other.span)
-            for other in found
-        ),
-    ]
+    rival_fame = sum(_fame(other) for other in rivals if other.fit >= linked.fit - 0.1)
+    return LINK_FEATURES.row(
+        words={
+            "fit": linked.fit,
+            "is_exact": linked.fit == 1,
+            "is_whole_name": linked.fit >= 0.9,
+            "by_label": linked.by_label,
+            "count": min(len(said), 6) / 3,
+            "length": min(len(text), 30) / 15,
+            "ends_in_stop_word": said[0] in STOP_WORDS or said[-1] in STOP_WORDS,
+            "is_capitalised": has_capitals and text[0].isupper() and span.start > 0,
+            "is_lower_case": has_capitals and text.islower(),
+        },
+        thing={
+            "is_proper": isinstance(thing.term, Literal) or not thing.names[0].islower(),
+            "incoming": math.log1p(thing.incoming) / 5,
+            "outgoing": math.log1p(thing.outgoing) / 5,
+            "members": math.log1p(thing.members) / 5,
+        },
+        rivals={
+            "fame_share": _fame(linked) / (_fame(linked) + rival_fame),
+            "has_whole_name": any(other.fit >= 0.9 for other in rivals),
+            "inside_whole_name": any(other.fit >= 0.9 for other in around),
+            "inside_any": bool(around),
+            "crosses_whole_name": any(
+                other.fit >= 0.9 and other.span.meets(span) and not span.holds(other.span)
+                for other in found
+            ),
+        },
+    )
 
 
 def _fame(linked: Linked) -> float:

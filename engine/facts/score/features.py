@@ -13,7 +13,8 @@ from graphs.semantic.data import KINDS, Direction, Use, to_data
 from graphs.semantic.structure import Entity, Form, SemanticGraph
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, sort_of
-from nn.graph_scorer import ANSWER_FEATURES, ENTITY_FEATURES, RELATION_FEATURES
+from nn.features import Group
+from nn.graph_scorer import NODE_FEATURES
 from nn.guide import Trigger
 
 _TYPED = 3  # answers whose classes stand for all the others'
@@ -58,91 +59,95 @@ class CandidateFeatures:
         """`text` has the words that each node starts from: for the answer, its class."""
         graph, data = candidate.graph, to_data(candidate.graph)
         free = self._question.free_words(graph)
-        used = [self._of_use(part, free) for part in data.part if isinstance(part, Use)]
         classes = Counter(
             label for t in (candidate.values or [])[:_TYPED] for label in self._classes.get(t, ())
         )
-        rows, relations = [], iter(used)
-        for kind, part in zip(data.kind, data.part, strict=True):
-            rows.append([
-                *(kind == other for other in KINDS),
-                *(next(relations) if isinstance(part, Use) else [0] * RELATION_FEATURES),
-                *(self._of_entity(part) if isinstance(part, Entity) else [0] * ENTITY_FEATURES),
-                *(self._of_answer(candidate, free, list(classes)) if kind == "answer"
-                  else [0] * ANSWER_FEATURES),
-            ])  # fmt: skip
+        rows = [
+            NODE_FEATURES.row(
+                kind={other: kind == other for other in KINDS},
+                relation=self._of_use(part, free) if isinstance(part, Use) else None,
+                entity=self._of_entity(part) if isinstance(part, Entity) else None,
+                agrees=self._agreement(graph) if kind == "answer" else None,
+                has=_shape(graph) if kind == "answer" else None,
+                answer=self._of_answer(candidate, free, [*classes]) if kind == "answer" else None,
+            )
+            for kind, part in zip(data.kind, data.part, strict=True)
+        ]
         data.x, data.prior = torch.tensor(rows, dtype=torch.float), torch.tensor([candidate.prior])
         labelled = zip(data.kind, data.label, strict=True)
         data.text = [label if kind in ("relation", "qualifier") else "" for kind, label in labelled]
         data.text[0] = max(classes, key=classes.__getitem__, default="")
         return data
 
-    def _of_use(self, use: Use, free: Words) -> list[float]:
+    def _of_use(self, use: Use, free: Words) -> Group:
         match = self._question.match(use, free)
-        return [
-            max(match.logit, -15) / 5,
-            1 / (1 + math.exp(-match.logit)),
-            match.label,
-            match.alias,
-            match.alias == 1,
-            min(match.words, 4) / 2,
-            2 * match.likeness,
-            3 * match.overall,
-            *(use.direction == direction for direction in Direction),
-            *(use.relation.sort == sort for sort in (Sort.DATE, Sort.NUMBER, Sort.TEXT)),
-        ]
+        return {
+            "logit": max(match.logit, -15) / 5,
+            "probability": 1 / (1 + math.exp(-match.logit)),
+            "label": match.label,
+            "alias": match.alias,
+            "is_whole_alias": match.alias == 1,
+            "alias_words": min(match.words, 4) / 2,
+            "likeness": 2 * match.likeness,
+            "overall": 3 * match.overall,
+            **{f"is_{way.name.lower()}": use.direction == way for way in Direction},
+            **_of_sort(use.relation.sort),
+        }
 
-    def _of_entity(self, entity: Entity) -> list[float]:
+    def _of_entity(self, entity: Entity) -> Group:
         linked, logit = self._question.things[entity]
-        return [
-            logit / 4,
-            1 / (1 + math.exp(-logit)),
-            (logit - self._best_thing) / 4,
-            linked.fit,
-            min(entity.span.end - entity.span.start, 30) / 15,
-            math.log1p(linked.thing.incoming) / 5,
-        ]
+        return {
+            "logit": logit / 4,
+            "probability": 1 / (1 + math.exp(-logit)),
+            "behind_best": (logit - self._best_thing) / 4,
+            "fit": linked.fit,
+            "length": min(entity.span.end - entity.span.start, 30) / 15,
+            "incoming": math.log1p(linked.thing.incoming) / 5,
+        }
 
-    def _of_answer(self, candidate: GraphCandidate, free: Words, classes: list[str]) -> list[float]:
+    def _agreement(self, graph: SemanticGraph) -> Group:
+        """The log-probability of each trigger's being as this graph has it."""
+        has, wants = triggers_of(graph), self._question.wants
+        return {
+            t.name.lower(): math.log(max(abs((not has[t]) - wants(t)), 1e-3)) / 3 for t in Trigger
+        }
+
+    def _of_answer(self, candidate: GraphCandidate, free: Words, classes: list[str]) -> Group:
         question, graph, values = self._question, candidate.graph, candidate.values or []
         labels = [relation.label for relation in graph.relations()]
         by_relations, by_all = (question.explained(free, own) for own in (labels, labels + classes))
         unused = [m.logit for entity, m in question.things.items() if graph.is_free(entity)]
         mentioned = {entity.term for entity, m in question.things.items() if m.logit > -1}
-        has = triggers_of(graph)
-        # The log-probability of each trigger's being as this graph has it.
-        agreement = [
-            math.log(max(abs((not has[t]) - question.wants(t)), 1e-3)) / 3 for t in Trigger
-        ]
-        parent = candidate.parent
-        return [
-            *agreement,
-            *has[: Trigger.LESS],
-            (candidate.prior - self._best_prior) / 4,
-            question.coverage(graph),
-            min(len(by_relations) - sum(by_relations), 6) / 3,
-            min(len(by_all) - sum(by_all), 6) / 3,
-            max(question.explained(free, classes), default=0),
-            1 / (1 + math.exp(-max(unused, default=-9))),
-            bool(question.years(graph))
-            and graph.year is None
-            and all(e.year is None for e in graph.edges),
-            math.log1p(len(values)) / 3,
-            len(values) == 1,
-            not values,
-            candidate.partial,
-            *(
-                bool(values) and sort_of(values[0]) == sort
-                for sort in (Sort.DATE, Sort.NUMBER, Sort.TEXT)
-            ),
-            sum(term in mentioned for term in values) / (len(values) or 1),
-            graph.form == Form.SELECT
-            and graph.descending is None
-            and parent is not None
-            and parent.values == values,
-            sum(entity.term in values for entity in graph.claimed) / (len(graph.claimed) or 1),
-            any(edge.deep for edge in graph.edges[1:]),
-        ]
+        is_undated = graph.year is None and all(edge.year is None for edge in graph.edges)
+        is_plain = graph.form == Form.SELECT and graph.descending is None
+        parent, claims = candidate.parent, [entity.term in values for entity in graph.claimed]
+        return {
+            "behind_best": (candidate.prior - self._best_prior) / 4,
+            "coverage": question.coverage(graph),
+            "unexplained": min(len(by_relations) - sum(by_relations), 6) / 3,
+            "unexplained_with_classes": min(len(by_all) - sum(by_all), 6) / 3,
+            "class_asked": max(question.explained(free, classes), default=0),
+            "unused_thing": 1 / (1 + math.exp(-max(unused, default=-9))),
+            "unused_year": bool(question.years(graph)) and is_undated,
+            "values": math.log1p(len(values)) / 3,
+            "is_single": len(values) == 1,
+            "is_empty": not values,
+            "is_partial": candidate.partial,
+            **_of_sort(sort_of(values[0]) if values else None),
+            "mentioned": sum(term in mentioned for term in values) / (len(values) or 1),
+            "same_as_parent": is_plain and parent is not None and parent.values == values,
+            "claims_hold": sum(claims) / (len(claims) or 1),
+            "is_deep": any(edge.deep for edge in graph.edges[1:]),
+        }
+
+
+def _shape(graph: SemanticGraph) -> Group:
+    has = triggers_of(graph)
+    return {trigger.name.lower(): has[trigger] for trigger in Trigger if trigger < Trigger.LESS}
+
+
+def _of_sort(sort: Sort | None) -> Group:
+    return {f"is_{own.name.lower()}": sort == own for own in (Sort.DATE, Sort.NUMBER, Sort.TEXT)}
 
 
 def _class_labels(facts: Facts, terms: list[Term]) -> dict[Term, list[str]]:

@@ -14,6 +14,7 @@ from kb.passage import Mention
 from kb.text.names import likeness, name_key
 from kb.text.quantities import COUNT, DATE
 from nn.comparer import LIKENESS_FEATURES, ComparableKind, Contrast
+from nn.features import Group
 
 WordVectors = Callable[[Tensor], Tensor]
 
@@ -34,19 +35,21 @@ def contrast(
     orders = [_order(*pair) for pair in pairs]
     ordered = [sides.are_level(*pair) and _may_be_ordered(*pair, is_choice) for pair in pairs]
     same = [not is_choice and sides.are_level(*pair) and _may_be_same(*pair) for pair in pairs]
-    spelling = torch.tensor(
-        [_spelling(*pair) if may else [0.0] * 4 for pair, may in zip(pairs, same, strict=True)]
-    )
     meanings = normalize(places @ normalize(word_vectors(torch.tensor(layout.ids)).cpu()))
     cosines = meanings[: len(first)] @ meanings[len(first) :].T
-    features = torch.cat([spelling.view(*shape, LIKENESS_FEATURES - 1), cosines[..., None]], -1)
+    features = [
+        LIKENESS_FEATURES.row(
+            spelling=_spelling(*pair) if may else None, meaning={"cosine": cosine}
+        )
+        for pair, may, cosine in zip(pairs, same, cosines.flatten().tolist(), strict=True)
+    ]
     tensors = Contrast(
         asked,
         _averaging(torch.stack(texts)),
         places,
         torch.tensor([_kind(value) for value in first + second], dtype=torch.long),
         torch.tensor([float(order or 0) for order in orders]).view(shape),
-        features,
+        torch.tensor(features).view(*shape, len(LIKENESS_FEATURES)),
         torch.tensor([ordered, same], dtype=torch.bool).view(2, *shape),
         is_choice,
     )
@@ -86,13 +89,18 @@ def _may_be_same(one: Comparable, other: Comparable) -> bool:
     return _order(one, other) is not None or not (one.quantity or other.quantity)
 
 
-def _spelling(one: Comparable, other: Comparable) -> list[float]:
-    """Equal, sharing words, sharing a stem (Iran, Iranian), and one inside the other."""
+def _spelling(one: Comparable, other: Comparable) -> Group:
     if one.quantity:
-        return [float(_order(one, other) == 0)] * 4
+        names = ("is_equal", "shared_words", "shared_stem", "is_inside")
+        return dict.fromkeys(names, _order(one, other) == 0)
     a, b = name_key(one.mention.text), name_key(other.mention.text)
     stem = max(
         (len(commonprefix([x, y])) / max(len(x), len(y)) for x in a.split() for y in b.split()),
         default=0,
     )
-    return [a == b, likeness(a, b), stem if stem >= 0.5 else 0, a in b or b in a]
+    return {
+        "is_equal": a == b,
+        "shared_words": likeness(a, b),
+        "shared_stem": stem if stem >= 0.5 else 0,  # Iran, Iranian
+        "is_inside": a in b or b in a,
+    }

@@ -12,7 +12,8 @@ from graphs.links import LinkGraph
 from kb.passage import Passage
 from kb.text.names import likeness, plain_title
 from kb.text.words import terms
-from nn.system2 import ANSWER_FEATURES, PASSAGE_FEATURES
+from nn.features import Group
+from nn.system2 import NODE_FEATURES
 from nn.tokens import WIDTH, Kind
 
 _RETRIEVER_SAY = 0.4  # the exponent of a lead's promise, where no System 2 weighs it
@@ -43,95 +44,96 @@ class NodeFeatures:
     def attach(self, data: Data) -> None:
         """Sets `x`, `vector` and `prior`."""
         best = max(self._visits, key=lambda visit: visit.merit)
-        no_passage, no_answer = [0.0] * PASSAGE_FEATURES, [0.0] * ANSWER_FEATURES
-        rows = [self._of_visit(best) + no_passage + no_answer]
+        rows = [NODE_FEATURES.row(reading=self._of_visit(best))]
         vectors, priors = [torch.zeros(WIDTH)], [0.5]
         for node, passage in list(enumerate(data.passage))[1:]:
             if passage:
                 holders = [visit for visit in self._visits if passage in visit.lead.chain]
                 visit = max(holders, key=lambda visit: visit.merit)
-                rows.append(self._of_visit(visit) + self._of_passage(passage, holders) + no_answer)
+                own = {"passage": self._of_passage(passage, holders)}
                 vectors.append(visit.reading.vectors.get(passage.key, vectors[0]))
                 priors.append(max(self._relevant(passage), visit.merit))
             else:
                 visit = best_visit(self._visits, node)
-                rows.append(self._of_visit(visit) + no_passage + self._of_answer(node, visit))
+                own = {"answer": self._of_answer(node, visit)}
                 vectors.append(visit.answers[node].vector)
                 priors.append(strength(visit, visit.answers[node]))
+            rows.append(NODE_FEATURES.row(reading=self._of_visit(visit), **own))
         data.x, data.vector = torch.tensor(rows, dtype=torch.float), torch.stack(vectors)
         data.prior = torch.tensor(priors).logit(_LEAST**2)
 
-    def _of_visit(self, visit: Visit) -> list[float]:
+    def _of_visit(self, visit: Visit) -> Group:
         lead, reading, finder = visit.lead, visit.reading, self._links.finder
         known = {term for passage in lead.chain for term in passage.terms}
         cited = {term for p in visit.needed() for line in reading.cited(p) for term in line.terms}
+        missing = (rarity for term, rarity in finder.wanted.items() if term not in known)
         cohesion = cohesion_of(visit, finder).values()
         hops = [(hop.probability, arrival(hop, visit)) for hop in reading.hops]
-        return [
-            reading.complete,
-            _odds(reading.complete),
-            _odds(reading.no_span),
-            _odds(lead.promise),
-            lead.end,
-            lead.is_hop,
-            visit is self._visits[0],
-            visit.merit / self._merit,
-            len(self._visits) / MAX_READINGS,
-            len(lead.chain) == 1,
-            len(lead.chain) > 2,
-            min(map(reading.need, lead.chain)),
-            max(map(self._relevant, lead.chain)),
-            finder.share(known),
-            finder.share(cited),
-            max((rarity for term, rarity in finder.wanted.items() if term not in known), default=0),
-            max((len(name - known) / len(name) for name in finder.names), default=0),
-            min(len(finder.wanted), 24) / 12,
-            self._given,
-            min(map(max, cohesion)),
-            min(own.bridge for own in cohesion),
-            max((probability * arrived for probability, arrived in hops), default=0),
-            max((probability * (1 - arrived) for probability, arrived in hops), default=0),
-        ]
+        return {
+            "complete": reading.complete,
+            "complete_odds": _odds(reading.complete),
+            "no_span_odds": _odds(reading.no_span),
+            "promise_odds": _odds(lead.promise),
+            "end": lead.end,
+            "is_hop": lead.is_hop,
+            "is_first": visit is self._visits[0],
+            "merit": visit.merit / self._merit,
+            "readings": len(self._visits) / MAX_READINGS,
+            "is_single": len(lead.chain) == 1,
+            "is_long": len(lead.chain) > 2,
+            "least_need": min(map(reading.need, lead.chain)),
+            "relevance": max(map(self._relevant, lead.chain)),
+            "covers": finder.share(known),
+            "cited_covers": finder.share(cited),
+            "rarest_missing": max(missing, default=0),
+            "missing_name": max((len(n - known) / len(n) for n in finder.names), default=0),
+            "question_terms": min(len(finder.wanted), 24) / 12,
+            "is_given": self._given,
+            "weakest_hold": min(map(max, cohesion)),
+            "weakest_bridge": min(own.bridge for own in cohesion),
+            "hop_taken": max((p * arrived for p, arrived in hops), default=0),
+            "hop_open": max((p * (1 - arrived) for p, arrived in hops), default=0),
+        }
 
-    def _of_passage(self, passage: Passage, holders: list[Visit]) -> list[float]:
+    def _of_passage(self, passage: Passage, holders: list[Visit]) -> Group:
         vias = {visit.steps[passage][1].via for visit in holders}
         best = max(holders, key=lambda visit: visit.merit)
-        return [
-            1,
-            _odds(self._relevant(passage)),
-            _odds(max(visit.reading.need(passage) for visit in holders)),
-            sum(visit.merit for visit in holders) / self._merit,
-            holders[0] is self._visits[0],
-            self._links.finder.share(passage.terms),
-            "hop" in vias,
-            "question" in vias,
-            *cohesion_of(best, self._links.finder)[passage.key],
-        ]
+        return {
+            "exists": 1,
+            "relevance_odds": _odds(self._relevant(passage)),
+            "need_odds": _odds(max(visit.reading.need(passage) for visit in holders)),
+            "merit": sum(visit.merit for visit in holders) / self._merit,
+            "is_read_first": holders[0] is self._visits[0],
+            "covers": self._links.finder.share(passage.terms),
+            "via_hop": "hop" in vias,
+            "via_question": "question" in vias,
+            **cohesion_of(best, self._links.finder)[passage.key]._asdict(),
+        }
 
-    def _of_answer(self, node: int, visit: Visit) -> list[float]:
+    def _of_answer(self, node: int, visit: Visit) -> Group:
         answer, reading = visit.answers[node], visit.reading
         votes = [(v.merit, v.answers[node].probability) for v in self._visits if node in v.answers]
         hops = (hop for other in self._visits for hop in other.reading.hops)
         own = set(terms(answer.text)) if answer.place else set()
         titles = (plain_title(passage.title) for passage in visit.lead.chain)
         cohesion = cohesion_of(visit, self._links.finder)
-        return [
-            *(answer.kind == kind for kind in Kind),
-            answer.probability,
-            _odds(answer.probability),
-            answer is reading.candidates[0],
-            sum(merit * probability for merit, probability in votes) / self._merit,
-            sum(probability for _, probability in votes) / len(self._visits),
-            any(side.value for side in answer.compared),
-            reading.support.get(answer.place.line, 0) if answer.place else 0,
-            max(
+        return {
+            **{f"is_{kind.name.lower()}": answer.kind == kind for kind in Kind},
+            "probability": answer.probability,
+            "odds": _odds(answer.probability),
+            "is_best": answer is reading.candidates[0],
+            "votes_by_merit": sum(merit * p for merit, p in votes) / self._merit,
+            "votes": sum(p for _, p in votes) / len(self._visits),
+            "has_values": any(side.value for side in answer.compared),
+            "support": reading.support.get(answer.place.line, 0) if answer.place else 0,
+            "hop_likeness": max(
                 (hop.probability * likeness(hop.name.text, answer.text) for hop in hops), default=0
             ),
-            len(own & self._links.finder.wanted.keys()) / (len(own) or 1),
-            max(likeness(title, answer.text) for title in titles),
-            math.log1p(len(own)) / 2,
-            *(cohesion[answer.place.line.passage] if answer.place else Cohesion(0, 0)),
-        ]
+            "asked_terms": len(own & self._links.finder.wanted.keys()) / (len(own) or 1),
+            "title_likeness": max(likeness(title, answer.text) for title in titles),
+            "terms": math.log1p(len(own)) / 2,
+            **(cohesion[answer.place.line.passage] if answer.place else Cohesion(0, 0))._asdict(),
+        }
 
     def _relevant(self, passage: Passage) -> float:
         return self._relevance.get(self._links.node(passage), 0.0)

@@ -1,8 +1,8 @@
 """What can be said about a step along the link graph without running an encoder."""
 
 import math
-from collections.abc import Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import torch
 from torch import Tensor
@@ -11,77 +11,47 @@ from graphs.link_finder import Link, Via
 from graphs.links import QUESTION, LinkGraph
 from kb.text.names import Span, likeness, name_key, plain_title
 from kb.text.words import STOP_STEMS, stems, terms
-from nn.path_retriever import MAX_PASSAGES
+from nn.features import Group
+from nn.path_retriever import MAX_PASSAGES, PATH_FEATURES, STEP_FEATURES
 
 _NEAR = 45  # characters on each side of a name, which usually say how it is related
-_CLUE_FEATURES = 13
 
 
 class StepFeatures:
-    """Every feature is a share or a flag, so none depends on the size of the source."""
+    """Every feature is a share or a flag, so none depends on the size of the source.
+
+    What a text "covers" is the share of the question's terms that it has, weighted by rarity.
+    """
 
     def __init__(self, graph: LinkGraph) -> None:
         self._graph, self._finder = graph, graph.finder
         self._asked = graph.successors(QUESTION)
         self._pairs = [p for p in pairwise(stems(graph.question)) if not STOP_STEMS.issuperset(p)]
-        self._alone: dict[int, list[float]] = {}
-        self._clues: dict[int, list[float]] = {}
-        self._no_edges = self._of_edges([])
+        self._alone: dict[int, Group] = {}
+        self._clues: dict[int, Group] = {}
 
     def of_path(self, path: Sequence[int]) -> Tensor:
         """How far the path has come, which also decides whether it may end."""
-        known = self._known(path)
-        open_names = [
-            self._finder.share(set(terms(span.of(self._graph.question))))
-            for span in self._named_spans(self._asked)
-            if not any(span.meets(taken) for taken in self._named_spans(path))
-        ]
-        missing = [rarity for term, rarity in self._finder.wanted.items() if term not in known]
-        named = [bool(self._named_spans([node])) for node in path]
-        return torch.tensor([
-            *(len(path) == length for length in range(MAX_PASSAGES + 1)),
-            self._finder.share(known),
-            max(missing, default=0),
-            min(len(missing), 8) / 8,
-            max(open_names, default=0),
-            sum(named) / 2,
-            (len(path) - sum(named)) / 2,
-            min(len(self._finder.wanted), 24) / 12,
-        ])  # fmt: skip
+        return torch.tensor(PATH_FEATURES.row(path=self._progress(path)), dtype=torch.float)
 
     def of_steps(self, path: Sequence[int], candidates: Sequence[int]) -> Tensor:
         """[candidates, features]: each candidate alone, beside the path, and by its edges."""
-        known, taken = self._known(path), self._named_spans(path)
-        before = [self._graph.passage(node) for node in path]
-        titles = [stems(plain_title(passage.title)) for passage in before if passage.title]
-        missing = self._finder.wanted.keys() - known
-        unknown = 1.001 - self._finder.share(known)
+        progress, rows = self._progress(path), []
         leaving = [self._graph.successors(node) for node in path]
-        rows = []
-        for node in candidates:
-            passage = self._graph.passage(node)
-            new = missing & passage.terms
-            edges = [edges.get(node, []) for edges in leaving]
-            rows.append([
-                *self._of_passage(node),
-                gained := self._finder.share(new),
-                gained / unknown,
-                max((self._finder.wanted[term] for term in new), default=0),
-                any(span.meets(other) for span in self._named_spans([node]) for other in taken),
-                any(passage.has_phrase(title) for title in titles),
-                max((likeness(passage.title, other.title) for other in before), default=0),
-                any(passage.document == other.document for other in before),
-                bool(edges and edges[-1]),
-                sum(map(bool, edges)) / 2,
-                any(
-                    _has_title_edge(edges[step]) and _has_title_edge(leaving[step].get(later, []))
-                    for step in range(len(path))
-                    for later in path[step + 1 :]
-                ),
-                *(self._of_edges(links) if (links := [*chain(*edges)]) else self._no_edges),
-            ])  # fmt: skip
-        steps = torch.tensor(rows, dtype=torch.float)
-        return torch.cat([steps, self.of_path(path).expand(len(rows), -1)], dim=1)
+        for node, beside_path in zip(candidates, self._beside(path, candidates), strict=True):
+            links = [link for edges in leaving for link in edges.get(node, [])]
+            asked = self._asked.get(node, [])
+            row = STEP_FEATURES.row(
+                passage=self._of_passage(node),
+                asked_title=self._of_clue([link for link in asked if link.via == Via.TITLE]),
+                beside_path=beside_path,
+                edges=_of_edges(links) if links else None,
+                title_edge=self._of_clue([link for link in links if _counts_as(link) == Via.TITLE]),
+                name_edge=self._of_clue([link for link in links if link.via == Via.NAME]),
+                path=progress,
+            )
+            rows.append(row)
+        return torch.tensor(rows, dtype=torch.float)
 
     def best_clue(self, path: Sequence[int], node: int) -> Link | None:
         """The edge whose sentence best explains the step. A name in the question needs none."""
@@ -90,58 +60,96 @@ class StepFeatures:
         links = [link for step in path for link in self._graph.successors(step).get(node, [])]
         return self._best(links)
 
-    def _of_passage(self, node: int) -> list[float]:
+    def _progress(self, path: Sequence[int]) -> Group:
+        known = self._known(path)
+        open_names = [
+            self._finder.share(set(terms(span.of(self._graph.question))))
+            for span in self._named_spans(self._asked)
+            if not any(span.meets(taken) for taken in self._named_spans(path))
+        ]
+        missing = [rarity for term, rarity in self._finder.wanted.items() if term not in known]
+        named = sum(bool(self._named_spans([node])) for node in path)
+        return {
+            **{f"length_{length}": len(path) == length for length in range(MAX_PASSAGES + 1)},
+            "covered": self._finder.share(known),
+            "rarest_missing": max(missing, default=0),
+            "missing": min(len(missing), 8) / 8,
+            "unreached_name": max(open_names, default=0),
+            "named": named / 2,
+            "unnamed": (len(path) - named) / 2,
+            "question_terms": min(len(self._finder.wanted), 24) / 12,
+        }
+
+    def _beside(self, path: Sequence[int], candidates: Sequence[int]) -> Iterator[Group]:
+        known, taken = self._known(path), self._named_spans(path)
+        before = [self._graph.passage(node) for node in path]
+        titles = [stems(plain_title(passage.title)) for passage in before if passage.title]
+        missing = self._finder.wanted.keys() - known
+        unknown = 1.001 - self._finder.share(known)
+        leaving = [self._graph.successors(node) for node in path]
+        for node in candidates:
+            passage, names = self._graph.passage(node), self._named_spans([node])
+            new = missing & passage.terms
+            gain, edges = self._finder.share(new), [edges.get(node, []) for edges in leaving]
+            likenesses = (likeness(passage.title, other.title) for other in before)
+            yield {
+                "gain": gain,
+                "gain_of_missing": gain / unknown,
+                "rarest_gain": max((self._finder.wanted[term] for term in new), default=0),
+                "name_is_taken": any(name.meets(other) for name in names for other in taken),
+                "names_path": any(passage.has_phrase(title) for title in titles),
+                "title_likeness": max(likenesses, default=0),
+                "same_document": any(passage.document == other.document for other in before),
+                "follows_last": bool(edges and edges[-1]),
+                "follows": sum(map(bool, edges)) / 2,
+                "is_sibling": any(
+                    _has_title_edge(edges[step]) and _has_title_edge(leaving[step].get(later, []))
+                    for step in range(len(path))
+                    for later in path[step + 1 :]
+                ),
+            }
+
+    def _of_passage(self, node: int) -> Group:
         if node not in self._alone:
             passage, links = self._graph.passage(node), self._asked.get(node, [])
             hit = next((link for link in links if link.via == Via.SEARCH), None)
-            name = self._best([link for link in links if link.via == Via.TITLE])
-            self._alone[node] = [
-                hit.strength if hit else 0,
-                1 / (1 + hit.rank) if hit else 0,
-                self._finder.share(passage.terms),
-                sum(map(passage.has_phrase, self._pairs)) / (len(self._pairs) or 1),
-                self._finder.share(set(terms(passage.caption))),
-                self._asked_share(plain_title(passage.title)),
-                self._asked_share(passage.title),
-                bool(passage.title),
-                passage.position == 0,
-                math.log1p(len(passage.terms)) / 4,
-                *self._of_clue(name),
-            ]
+            self._alone[node] = {
+                "search_strength": hit.strength if hit else 0,
+                "search_rank": 1 / (1 + hit.rank) if hit else 0,
+                "covers": self._finder.share(passage.terms),
+                "word_pairs": sum(map(passage.has_phrase, self._pairs)) / (len(self._pairs) or 1),
+                "caption_covers": self._finder.share(set(terms(passage.caption))),
+                "plain_title_asked": self._asked_share(plain_title(passage.title)),
+                "title_asked": self._asked_share(passage.title),
+                "has_title": bool(passage.title),
+                "is_first": passage.position == 0,
+                "terms": math.log1p(len(passage.terms)) / 4,
+            }
         return self._alone[node]
 
-    def _of_edges(self, links: list[Link]) -> list[float]:
-        by_kind = [[link for link in links if via in (link.via, _counts_as(link))] for via in Via]
-        return [
-            *(max((1 / (1 + link.rank) for link in found), default=0) for found in by_kind),
-            *(max((link.rivals**-0.5 for link in found), default=0) for found in by_kind),
-            max((link.strength for link in links if link.via == Via.SEARCH), default=0),
-            min(len({link.clue for link in links if link.via == Via.NAME}), 4) / 2,
-            *self._of_clue(self._best([link for link in links if _counts_as(link) == Via.TITLE])),
-            *self._of_clue(self._best([link for link in links if link.via == Via.NAME])),
-        ]
-
-    def _of_clue(self, link: Link | None) -> list[float]:
+    def _of_clue(self, links: list[Link]) -> Group | None:
+        """Of the best of these links."""
+        link = self._best(links)
         if link is None or link.clue is None:
-            return [0.0] * _CLUE_FEATURES
+            return None
         if id(link) not in self._clues:
             name, line, (start, end) = link.clue.text, link.clue.line, link.clue.span
             own = set(terms(name))
-            self._clues[id(link)] = [
-                1,
-                link.strength,
-                link.rivals**-0.5,
-                1 / (1 + link.rank),
-                max(map(self._finder.rarity, own), default=0),
-                min(len(own), 4) / 4,
-                name[:1].isupper(),
-                name_key(name) == name_key(link.target.title),
-                likeness(name, plain_title(link.target.title)),
-                self._finder.share(own),
-                self._finder.share(line.terms - own),
-                self._near_share(line.text[max(start - _NEAR, 0) : start]),
-                self._near_share(line.text[end : end + _NEAR]),
-            ]
+            self._clues[id(link)] = {
+                "exists": 1,
+                "strength": link.strength,
+                "uniqueness": link.rivals**-0.5,
+                "rank": 1 / (1 + link.rank),
+                "rarity": max(map(self._finder.rarity, own), default=0),
+                "terms": min(len(own), 4) / 4,
+                "is_capitalised": name[:1].isupper(),
+                "is_title": name_key(name) == name_key(link.target.title),
+                "title_likeness": likeness(name, plain_title(link.target.title)),
+                "name_covers": self._finder.share(own),
+                "line_covers": self._finder.share(line.terms - own),
+                "asked_before": self._near_share(line.text[max(start - _NEAR, 0) : start]),
+                "asked_after": self._near_share(line.text[end : end + _NEAR]),
+            }
         return self._clues[id(link)]
 
     def _best(self, links: list[Link]) -> Link | None:
@@ -172,6 +180,19 @@ class StepFeatures:
         names = (link.clue for link in links if link.via == Via.TITLE and link.strength)
         lower_case = self._graph.question[1:].islower()
         return [name.span for name in names if name and (lower_case or not name.text.islower())]
+
+
+def _of_edges(links: list[Link]) -> Group:
+    searches = (link.strength for link in links if link.via == Via.SEARCH)
+    found = {
+        "search_strength": max(searches, default=0),
+        "shared_names": min(len({link.clue for link in links if link.via == Via.NAME}), 4) / 2,
+    }
+    for via in Via:
+        own = [link for link in links if via in (link.via, _counts_as(link))]
+        found[f"{via}_rank"] = max((1 / (1 + link.rank) for link in own), default=0)
+        found[f"{via}_uniqueness"] = max((link.rivals**-0.5 for link in own), default=0)
+    return found
 
 
 def _counts_as(link: Link) -> Via:

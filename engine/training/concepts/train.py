@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch_geometric.nn import DistMult
 
+from engine.evaluation.concept_ranks import Triple
 from engine.models.concept_tables import ConceptBase, ConceptTable
 from engine.models.text_models import TextModels
 from engine.training.loop import Schedule, fit
@@ -18,7 +19,6 @@ from kb.errors import InputError
 from kb.readers.jsonl import numbered_lines
 from nn.knowledge import CONCEPT_DIM
 
-Triple = tuple[str, str, str]
 _BATCH, _RIVALS, _N3 = 1024, 2048, 0.02
 
 

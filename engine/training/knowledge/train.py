@@ -80,6 +80,11 @@ def _loss(network: KnowledgeLayers, read: Read, graph: Data) -> Tensor:
     withheld = (torch.rand(len(BASES)) < _WITHHELD).nonzero().flatten().to(graph.base)
     base = graph.base.masked_fill(torch.isin(graph.base, withheld), RELATION)
     shown = Data(graph.x, graph.edge_index, covers=graph.covers, base=base)
-    starts, ends = (read.pointers + network(read.tokens, shown)[0]).log_softmax(1)
+    return surprise(read, network(read.tokens, shown)[0])
+
+
+def surprise(read: Read, correction: Tensor | float = 0.0) -> Tensor:
+    """The negative log-likelihood of the right spans, once the pointers are corrected."""
+    starts, ends = (read.pointers + correction).log_softmax(1)
     loss: Tensor = -(starts[read.answers[0]] + ends[read.answers[1]]).logsumexp(0)
     return loss

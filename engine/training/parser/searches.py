@@ -20,6 +20,7 @@ from kb.progress import tracked
 from kb.rdf.knowledge_base import KnowledgeBase
 from kb.rdf.terms import with_prefixes
 from kb.text.overlap import f1
+from nn.graph_scorer import NODE_FEATURES
 from nn.guide import Trigger
 
 _EXECUTED = 8  # of a question's graphs whose result the search left open
@@ -35,7 +36,8 @@ def searched(
     folder.mkdir(parents=True, exist_ok=True)
     found = []
     for item in tracked(items, "Searching") if items else ():
-        path = folder / f"{blake2b(repr(item).encode(), digest_size=10).hexdigest()}.safetensors"
+        made_from = repr((item, NODE_FEATURES.names)).encode()
+        path = folder / f"{blake2b(made_from, digest_size=10).hexdigest()}.safetensors"
         if not path.exists():
             parse = route.parse(kb, item.question)
             save_file(_tensors(parse, item, kb) if parse.graphs else {}, path.with_suffix(".draft"))

@@ -20,11 +20,12 @@ from kb.errors import InputError
 from kb.passage import Mention, Passage
 from kb.passage_store import PassageStore
 from kb.progress import tracked
-from nn.path_retriever import MAX_PASSAGES, PathRetriever
+from nn.path_retriever import MAX_PASSAGES, PATH_FEATURES, PathRetriever
 
 _UNTITLED = 0.12  # of the questions meet their passages without titles, as in most folders
 _MOST, _WORTH_ENCODING = 8, 0.008  # negatives; more than a search encodes
 _QUESTIONS_PER_STEP, _SHORTLIST_STEPS = 4, 48
+_IS_EMPTY = PATH_FEATURES.names.index("path.length_0")
 
 
 @dataclass
@@ -147,7 +148,7 @@ def _path_loss(
                 state, vectors[encoded], network.step_bias(step.features[rows].to(device))
             )
             losses.append(_choice_loss(logits, step.is_gold[rows].to(device)))
-        if not step.progress[0]:  # the empty path cannot end
+        if not step.progress[_IS_EMPTY]:  # the empty path cannot end
             end = network.end_logit(state, step.progress.to(device))
             losses.append(softplus(-end if taken is None else end))
         state = network.state.first() if taken is None else network.state(state, vectors[taken])

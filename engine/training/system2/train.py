@@ -21,7 +21,7 @@ from engine.training.system2.situations import Situation, situations
 from kb.errors import InputError
 from kb.progress import tracked
 from kb.text.overlap import answer_f1, answer_words
-from nn.system2 import System2
+from nn.system2 import NODE_FEATURES, System2
 from nn.tokens import Kind
 
 _BATCH = 32
@@ -52,7 +52,8 @@ def labelled_graphs(run: TextRun, items: Sequence[Labelled]) -> list[Data]:
     usable = [item for item in items if item.gold and not item.loose]
     cache = EncodingCache(run.scratch("encodings"), run.models.encoder)
     route, graphs = TextRoute(run.models, encode=cache), []
-    folder = run.scratch(f"graphs-{_digest(run.models.fingerprint(), *(i.id for i in usable))}")
+    made_from = _digest(run.models.fingerprint(), *NODE_FEATURES.names, *(i.id for i in usable))
+    folder = run.scratch(f"graphs-{made_from}")
     folder.mkdir(exist_ok=True)
     for situation in tracked(list(situations(usable)), "Growing graphs") if usable else ():
         path = folder / f"{_digest(situation.item.question, situation.name)}.safetensors"
