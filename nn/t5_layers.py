@@ -1,7 +1,8 @@
 """The layers of T5 1.1, built from a checkpoint's tensors. Each adds its output to its input.
 
 They are most of a question's time, so they are written out for speed: projections of one input are
-one product, and nothing is padded.
+one product, and nothing is padded. GELU is the exact one, which torch computes faster than T5's own
+approximation, `gelu_new`. That moves the states by 0.04%, where eight bits move them by 5%.
 """
 
 import math

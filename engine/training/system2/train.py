@@ -52,7 +52,7 @@ def labelled_graphs(run: TextRun, items: Sequence[Labelled]) -> list[Data]:
     usable = [item for item in items if item.gold and not item.loose]
     cache = EncodingCache(run.scratch("encodings"), run.models.encoder)
     route, graphs = TextRoute(run.models, encode=cache), []
-    made_from = _digest(run.models.fingerprint(), *NODE_FEATURES.names, *(i.id for i in usable))
+    made_from = _digest(run.models.fingerprint(), *NODE_FEATURES.names, *map(repr, usable))
     folder = run.scratch(f"graphs-{made_from}")
     folder.mkdir(exist_ok=True)
     for situation in tracked(list(situations(usable)), "Growing graphs") if usable else ():

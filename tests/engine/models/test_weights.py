@@ -11,7 +11,6 @@ from safetensors.torch import load_file, save_file
 from torch.nn import Sequential
 from torch.testing import assert_close
 
-from engine.demo import EXAMPLES
 from engine.models.text_models import TextModels
 from engine.models.weights import load_weights, save_weights
 from kb.errors import ModelError
@@ -75,10 +74,9 @@ def test_features_that_were_renamed_dropped_or_moved_are_refused(tmp_path, names
         ({"base": "other/model"}, "for google/flan-t5-base"),
     ],
 )
-def test_a_file_that_does_not_match_gets_one_line(cli, system2, change, cause):
+def test_a_file_that_does_not_match_gets_one_line(system2, change, cause):
     tensors = {key: tensor.clone() for key, tensor in load_file(system2).items()}
     save_file(tensors, system2, stated_in(system2) | change)
-    result = cli("ask", EXAMPLES[0], "--weights", system2.parent)
-    assert result.code == 1
-    assert str(system2) in (line := result.err.splitlines()[-1])
-    assert cause in line
+    with pytest.raises(ModelError, match=f"^.*{cause}.*$") as refusal:
+        TextModels(system2.parent).trainable_system2()
+    assert str(system2) in str(refusal.value)

@@ -8,7 +8,6 @@ import engine
 from engine.demo import FACTS
 from engine.models.concept_tables import ConceptTable
 from engine.models.shared import shared_models
-from engine.models.weights import SHIPPED
 from engine.settings import Knowledge
 from engine.text.concepts.enrichment import concepts_of
 from engine.text.excerpts import path_excerpts
@@ -30,32 +29,99 @@ QUESTIONS = [
     }
     for site, who, town in PLACES
 ]
+DOCUMENTS = [{"title": title, "sentences": sentences} for title, sentences in CONTEXT]
+CAPITAL, THINGS = "What is the capital of Spain?", "http://www.wikidata.org/entity/"
+# Labels that the shipped networks disagree with, so that training has somewhere to go.
+CONTRARY = [line | {"answer": who} for line, (_, who, _) in zip(QUESTIONS, PLACES, strict=True)]
+ELSEWHERE = [QUESTIONS[0] | {"supporting_facts": QUESTIONS[1]["supporting_facts"]}]
 
 
-def differs(name, folder):
-    new, shipped = (load_file(place / f"{name}.safetensors") for place in (folder, SHIPPED))
-    return any(not torch.equal(new[key], shipped[key]) for key in shipped)
-
-
-@pytest.mark.parametrize("name", ["retriever", "reader", "system2", "knowledge"])
-def test_a_text_network_trains_and_is_used(cli, jsonl, tmp_path, name):
-    result = cli("train", name, jsonl("q.jsonl", QUESTIONS), "--out", tmp_path, "--epochs", 1)
+def train(cli, name, data, out, *options):
+    result = cli("train", name, data, "--out", out, *options)
     assert result.code == 0, result.err
-    assert differs(name, tmp_path)
-    documents = [{"title": title, "sentences": sentences} for title, sentences in CONTEXT]
-    asked = QUESTIONS[0]["question"]
-    assert engine.answer(asked, context=documents, weights=tmp_path, knowledge="all").text == "Graz"
+    return out
 
 
-def test_the_parser_learns_from_answers_alone(cli, jsonl, tmp_path):
-    madrid = "http://www.wikidata.org/entity/Q2807"
-    data = jsonl(
-        "q.jsonl", [{"question": "What is the capital of Spain?", "answers": [madrid]}] * 2
-    )
+def asked(weights):
+    question = QUESTIONS[0]["question"]
+    options = {"context": DOCUMENTS, "knowledge": "all", "min_confidence": 0}
+    return engine.answer(question, weights=weights, **options)
+
+
+def logit_of(label, graph, scores):
+    found = [score for own, score in zip(graph.label, scores, strict=True) if own == label]
+    return float(max(found, default=-torch.inf))
+
+
+def retriever_belief(graphs):
+    return logit_of("Elm Mill", graphs["links"], graphs["links"].score.logit())
+
+
+def reader_belief(graphs):
+    return logit_of("Graz", graphs["cognitive"], graphs["cognitive"].prior)
+
+
+def system2_belief(graphs):
+    return logit_of("Graz", graphs["cognitive"], graphs["cognitive"].score.logit())
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "epochs", "belief", "fall"),
+    [
+        ("retriever", ELSEWHERE, 6, retriever_belief, 1),
+        ("reader", CONTRARY, 12, reader_belief, 1),
+        ("knowledge", CONTRARY, 60, reader_belief, 0.01),  # it only corrects a very sure reader
+        ("system2", CONTRARY, 40, system2_belief, 1),
+    ],
+    ids=["retriever", "reader", "knowledge", "system2"],
+)
+def test_answers_follow_the_new_labels(cli, jsonl, tmp_path, name, labels, epochs, belief, fall):
+    trained = train(cli, name, jsonl("q.jsonl", labels), tmp_path, "--epochs", epochs)
+    assert belief(asked(trained).graphs) < belief(asked(None).graphs) - fall
+
+
+@pytest.fixture
+def facts(cli, tmp_path):
     cli("add", FACTS, "--index", tmp_path / "index")
-    result = cli("train", "parser", data, "--index", tmp_path / "index", "--out", tmp_path)
-    assert result.code == 0, result.err
-    assert differs("parser", tmp_path)
+    return tmp_path / "index"
+
+
+def test_the_parser_learns_from_answers_alone(cli, jsonl, facts, tmp_path):
+    leaders = engine.answer("Who was the prime minister of Spain?", index=facts).values
+    data = jsonl("q.jsonl", [{"question": CAPITAL, "answers": [v.value for v in leaders]}])
+    trained = train(cli, "parser", data, tmp_path, "--index", facts, "--epochs", 60)
+    assert engine.answer(CAPITAL, index=facts).text == "Madrid"
+    assert engine.answer(CAPITAL, index=facts, weights=trained).values == leaders
+
+
+def changed_tensors(one, other, name):
+    before, after = (load_file(folder / f"{name}.safetensors") for folder in (one, other))
+    return {key.rpartition(".")[2] for key in before if not before[key].equal(after[key])}
+
+
+def test_calibrating_system2_on_its_errors_makes_it_less_sure(cli, jsonl, tmp_path):
+    data, errors = jsonl("q.jsonl", QUESTIONS), jsonl("errors.jsonl", CONTRARY)
+    plain = train(cli, "system2", data, tmp_path / "plain", "--epochs", 1)
+    wary = train(cli, "system2", data, tmp_path / "wary", "--epochs", 1, "--calibrate", errors)
+    assert changed_tensors(plain, wary, "system2") == {"calibration"}
+    assert asked(plain).text == asked(wary).text == "Graz"
+    assert asked(wary).confidence < asked(plain).confidence - 0.1
+
+
+def test_calibrating_the_parser_on_its_errors_makes_it_less_sure(cli, jsonl, facts, tmp_path):
+    data, errors = (
+        jsonl(f"{city}.jsonl", [{"question": CAPITAL, "answers": [f"{THINGS}{city}"]}] * 2)
+        for city in ("Q2807", "Q90")
+    )
+    options = ["--index", facts, "--epochs", 1]
+    plain = train(cli, "parser", data, tmp_path / "plain", *options)
+    wary = train(cli, "parser", data, tmp_path / "wary", *options, "--calibrate", errors)
+    assert changed_tensors(plain, wary, "parser") == {"calibration"}
+    before, after = (
+        engine.answer(CAPITAL, index=facts, weights=own, min_confidence=0) for own in (plain, wary)
+    )
+    assert before.text == after.text == "Madrid"
+    assert after.confidence < before.confidence - 0.1
 
 
 def test_distmult_learns_who_is_paired_with_whom(cli, tmp_path):
