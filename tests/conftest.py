@@ -15,6 +15,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--weights", type=Path, help="A trained folder for tests/quality to judge.")
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path_factory):
     for name in ("INDEX", "TOKEN", "CONTACT"):

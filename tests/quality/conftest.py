@@ -1,0 +1,80 @@
+"""Asks fixed questions of the public sets, and has the independent scorer mark the answers."""
+
+import gzip
+import json
+import shutil
+import subprocess
+import sys
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+import engine
+import kb
+from engine.api import MIN_CONFIDENCE
+
+SOURCES = {
+    "hotpotqa": ["corpus.jsonl.gz"],
+    "2wiki": ["corpus.jsonl.gz"],
+    "musique": ["corpus.jsonl.gz"],
+    "wikidata": ["slice.ttl.gz"],
+    "hybrid": ["corpus.jsonl.gz", "facts.ttl.gz"],
+}
+
+
+@pytest.fixture
+def weights(pytestconfig):
+    """None for the shipped ones."""
+    return pytestconfig.getoption("weights")
+
+
+@pytest.fixture
+def index_of(shared, pytestconfig):
+    """Wikidata's takes minutes to build, so an index is kept until the code in `kb` changes."""
+    code = sorted(Path(kb.__file__).parent.rglob("*.py"))
+    folder = pytestconfig.cache.mkdir("indexes")
+    current = folder / sha256(b"".join(map(Path.read_bytes, code))).hexdigest()[:12]
+    for outdated in set(folder.iterdir()) - {current}:
+        shutil.rmtree(outdated)
+
+    def built(name):
+        with engine.Engine(current / name) as qa:
+            assert not qa.add(shared / "data" / name / file for file in SOURCES[name]).skipped
+        return current / name
+
+    return built
+
+
+@pytest.fixture
+def first(shared):
+    """The files are shuffled, so their first lines are a fair sample."""
+
+    def read(name, count):
+        with gzip.open(shared / "data" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+            return [json.loads(line) for line in islice(lines, count)]
+
+    return read
+
+
+@pytest.fixture
+def scored(shared, first, index_of, weights, jsonl):
+    """One report on the first questions of several files, each put to its own set's index."""
+
+    def report(counts, *, against=None):
+        golds, answers = [], []
+        for name, count in counts.items():
+            golds += (own := first(name, count))
+            index = index_of(against or name.partition("/")[0])
+            with engine.Engine(index, weights=weights, min_confidence=0) as qa:
+                answers += (qa.answer(gold["question"], id=gold["_id"]).to_dict() for gold in own)
+        files = jsonl("gold.jsonl", golds), jsonl("answers.jsonl", answers)
+        scorer = [sys.executable, shared / "tools/score.py", "score", *files]
+        scores = json.loads(subprocess.run(scorer, capture_output=True, check=True).stdout)
+        held = [answer["confidence"] >= MIN_CONFIDENCE for answer in answers]
+        scores["answered by default"] = round(100 * sum(held) / len(held), 1)
+        print(scores)  # shown on a failure, and by `pytest -rP`
+        return scores
+
+    return report
