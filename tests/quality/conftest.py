@@ -15,6 +15,7 @@ import engine
 import kb
 from engine.api import MIN_CONFIDENCE
 
+INDEXES = Path(__file__).resolve().parents[2] / "build" / "quality"
 SOURCES = {
     "hotpotqa": ["corpus.jsonl.gz"],
     "2wiki": ["corpus.jsonl.gz"],
@@ -31,12 +32,11 @@ def weights(pytestconfig):
 
 
 @pytest.fixture
-def index_of(shared, pytestconfig):
+def index_of(shared):
     """Wikidata's takes minutes to build, so an index is kept until the code in `kb` changes."""
     code = sorted(Path(kb.__file__).parent.rglob("*.py"))
-    folder = pytestconfig.cache.mkdir("indexes")
-    current = folder / sha256(b"".join(map(Path.read_bytes, code))).hexdigest()[:12]
-    for outdated in set(folder.iterdir()) - {current}:
+    current = INDEXES / sha256(b"".join(map(Path.read_bytes, code))).hexdigest()[:12]
+    for outdated in set(INDEXES.glob("*")) - {current}:
         shutil.rmtree(outdated)
 
     def built(name):
