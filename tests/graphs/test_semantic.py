@@ -102,7 +102,7 @@ def test_an_exported_query_gives_the_same_values_in_rdflib(graph, steps, ending)
 
 
 def test_a_result_that_is_cut_says_so(monkeypatch):
-    for module in ("graphs.semantic.sparql", "engine.parsing.results"):
+    for module in ("graphs.semantic.sparql", "engine.facts.execute"):
         monkeypatch.setattr(f"{module}.MAX_VALUES", 2)
     result = result_of(CAST, EMBEDDED)
     assert (len(result.values), result.truncated) == (2, True)

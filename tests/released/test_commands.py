@@ -57,7 +57,7 @@ def test_ask_takes_a_file_a_batch_or_typed_lines(cli, jsonl, tmp_path, monkeypat
     result = cli("ask", "Who left?", "--context", tmp_path / "a.txt", *options)
     assert json.loads(result.out)["answer"] == "Maria"
     batch = jsonl("q.jsonl", [{"id": 1}, {"id": 2, "question": "Who won?", "context": "Bo won."}])
-    result = cli("ask", "--batch", batch, "--json")
+    result = cli("ask", "--batch", batch, *options)
     bad, good = map(json.loads, result.out.splitlines())
     assert (result.code, bad.keys(), good["id"], good["answer"]) == (1, {"id", "error"}, 2, "Bo")
     monkeypatch.setattr(sys, "stdin", io.StringIO(f"{FACT}\n"))
