@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import fsum
 
 from kb.passage import Line, Passage
 from kb.text.names import locate_title, plain_title
@@ -27,7 +28,8 @@ def excerpt(passage: Passage, wanted: set[str], chars: int) -> Excerpt:
     holders = {term: sum(term in line.terms for line in lines) for term in wanted & passage.terms}
 
     def worth(number: int) -> float:
-        shared = sum(holders[term] ** -0.5 for term in lines[number].terms if term in holders)
+        # An exact sum, since the order of a set differs from run to run and would break ties.
+        shared = fsum(holders[term] ** -0.5 for term in lines[number].terms if term in holders)
         return shared + _OPENING_BONUS * (number == 0)
 
     chosen: list[int] = []

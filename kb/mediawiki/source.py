@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import fsum
 
 from kb.mediawiki.client import Wiki
 from kb.mediawiki.replies import Page, Pages
@@ -102,7 +103,8 @@ def _passages(page: Page, wanted: set[str]) -> Iterator[Passage]:
     sections = _HEADING.split(page.wikitext)
     shared = [wanted.intersection(terms(section)) for section in sections]
     holders = Counter(term for found in shared for term in found)
-    worth = [sum(1 / holders[term] for term in found) for found in shared]
+    # An exact sum, since the order of a set differs from run to run and would break ties.
+    worth = [fsum(1 / holders[term] for term in found) for found in shared]
     best = sorted(range(1, len(sections)), key=worth.__getitem__, reverse=True)[:_SECTIONS]
     document = Passage(page.title, page.url, (), page.title, revision=page.revision)
     for number in sorted([0, *best]):

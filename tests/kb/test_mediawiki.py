@@ -10,7 +10,7 @@ from kb.mediawiki.client import Wiki
 from kb.mediawiki.replies import Pages, checked
 from kb.mediawiki.source import WikiPages
 from tests.servers import replying
-from tests.wiki import mock_wiki
+from tests.wiki import PAGES, mock_wiki
 
 
 def test_every_recorded_reply_parses(shared):
@@ -33,6 +33,18 @@ def test_links_are_followed_in_one_request_through_redirects_and_past_the_introd
     assert len(requests) == before + 1
     assert {passage.heading for passage in voss.passages} == {None, "Later life"}
     assert (voss.passages[0].revision, town.total) == (2, 0)
+
+
+def test_of_sections_that_are_worth_the_same_the_first_are_read(monkeypatch):
+    """A sum in a set's order rounds differently in each process, which must not break the tie."""
+    tied = [[f"s{section}x{count}" for count in range(9)] for section in range(20)]
+    repeats = [word for words in tied for count, word in enumerate(words) for _ in range(count)]
+    sections = [*map(" ".join, tied), *repeats]
+    page = "".join(f"\n== Part {number} ==\n{text}." for number, text in enumerate(sections))
+    monkeypatch.setitem(PAGES, "Tolby", page)
+    with mock_wiki() as (api, _):
+        read = WikiPages(Wiki(api), f"Is Tolby {' '.join(sections[:20])}?").first(10)
+    assert {passage.heading for passage in read} == {"Part 0", "Part 1", "Part 2"}
 
 
 def test_a_reply_is_cached_until_it_expires(tmp_path, monkeypatch):
