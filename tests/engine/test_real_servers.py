@@ -20,7 +20,7 @@ from tests.wiki import mock_wiki
 WIKI_QUESTIONS = {
     "Who is the twin sister of the god who guided the arrow that killed Achilles?": "Artemis",
     "What is the capital of the country whose military is the Angolan Armed Forces?": "Luanda",
-    "In which city was the philosopher whom AynRand called her greatest influence born?": "Stagira",
+    "Where was the Greek philosopher who influenced AynRand born?": "Stagira",
 }
 
 
