@@ -27,7 +27,8 @@ class Evidence:
     span: tuple[int, int] | None
     title: str
     document: str
-    heading: str | None
+    heading: str | None  # the nearest
+    headings: tuple[str, ...] = ()  # outermost first, without the title
     page: int | None
     row: int | None
     revision: int | None  # of a wiki page, whose address is `document`

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from engine.routing import Router
     from kb.given_text import GivenText
+    from kb.passage import Passage
 
 Location = str | PathLike[str]
 Document = Mapping[str, Any]
@@ -94,6 +95,14 @@ class Engine:
 
     def info(self) -> dict[str, int]:
         return self._sources.index.info()
+
+    def show(self, *targets: Location | Iterable[Location]) -> list[dict[str, Any]]:
+        """What was read from these files, folders and ids, in order; with none, everything."""
+        return list(self.iter_show(*targets))
+
+    def iter_show(self, *targets: Location | Iterable[Location]) -> Iterator[dict[str, Any]]:
+        """As `show`, a passage at a time."""
+        return map(_shown, self._sources.index.passages(list(map(str, _flattened(targets)))))
 
     def answer(
         self,
@@ -178,6 +187,19 @@ def answer(question: str, *, id: str | int | None = None, **options: Any) -> Ans
     """Answers one question. Takes the options of `Engine`; the models stay loaded."""
     with Engine(**options) as qa:
         return qa.answer(question, id=id)
+
+
+def _shown(passage: "Passage") -> dict[str, Any]:
+    return {
+        "id": passage.id,
+        "document": passage.document,
+        "file": passage.source or None,
+        "title": passage.title,
+        "headings": list(passage.headings_below_title),
+        "page": passage.page,
+        "row": passage.row,
+        "text": passage.laid_out,
+    }
 
 
 def _given(context: Context) -> "GivenText":

@@ -3,10 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from kb.text.names import Span, name_keys
 from kb.text.sentences import line_spans
 from kb.text.words import STOP_STEMS, stems, terms
+
+PartKind = Literal["paragraph", "item", "code", "note"]
+
+
+class Part(NamedTuple):
+    """A run of a passage's sentences that the author set apart."""
+
+    kind: PartKind
+    sentences: int
+    depth: int = 0  # how many lists it is in
+    marker: str = ""  # an item's bullet or number
 
 
 @dataclass(frozen=True)
@@ -25,9 +38,12 @@ class Passage:
     position: int = 0
     first_sentence: int = 0
     links: tuple[str, ...] = ()
-    heading: str | None = None
+    headings: tuple[str, ...] = ()  # outermost first
+    parts: tuple[Part, ...] = ()  # none where it is one paragraph
     page: int | None = None
     row: int | None = None
+    table: int | None = None  # which of its document's tables the row is in
+    cells: tuple[tuple[str, str], ...] = ()  # column and value; a long row's first passage has all
     revision: int | None = None
     subject: str = ""  # what a table row is about
     redirect: str = ""  # if set, this has no text, and its title is another name for that one
@@ -54,10 +70,29 @@ class Passage:
     def text(self) -> str:
         return " ".join(sentence.strip() for sentence in self.sentences)
 
+    @property
+    def laid_out(self) -> str:
+        """The text for a person: a line for each paragraph, item, note and line of code."""
+        left, lines = iter(self.sentences), []
+        for part in self.parts:
+            indent = "  " * part.depth
+            opening = f"{indent[2:]}{part.marker} " if part.marker else indent
+            between = f"\n{indent}" if part.kind == "code" else " "
+            lines.append(opening + between.join(islice(left, part.sentences)))
+        return "\n".join(lines) or self.text
+
+    @property
+    def heading(self) -> str | None:
+        return self.headings[-1] if self.headings else None
+
+    @property
+    def headings_below_title(self) -> tuple[str, ...]:
+        return self.headings[1:] if self.headings[:1] == (self.title,) else self.headings
+
     @cached_property
     def caption(self) -> str:
-        """The title and the heading: what a person would see above the text."""
-        return ", ".join(dict.fromkeys(filter(None, (self.title, self.heading))))
+        """The title and the headings: what a person would see above the text."""
+        return ", ".join(dict.fromkeys(filter(None, (self.title, *self.headings))))
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -1,19 +1,19 @@
 """A `PassageSource` on tantivy: BM25, names and phrases, on disk or in memory."""
 
 from base64 import urlsafe_b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, islice, starmap
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import orjson
 from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
 
-from kb.passage import Passage
+from kb.passage import Part, Passage
 from kb.source import Hit, Matches, following_redirects, rarity
 from kb.text.names import name_key
 from kb.text.words import STEMMER, composed, stems, terms
@@ -29,19 +29,27 @@ FIRST_PASSAGE_BONUS = 2.0
 LONGEST_NAME = 300
 _HASHED = ("source", "document")
 _DEFAULTS = {field.name: field.default for field in fields(Passage)}
+_SEQUENCES: dict[str, Callable[[Any], tuple[Any, ...]]] = {
+    "sentences": tuple,
+    "links": tuple,
+    "headings": tuple,
+    "parts": lambda parts: tuple(starmap(Part, parts)),
+    "cells": lambda cells: tuple(map(tuple, cells)),
+}
 
 
 def passage_to_json(passage: Passage) -> bytes:
     values = vars(passage)
-    return orjson.dumps({n: values[n] for n, default in _DEFAULTS.items() if values[n] != default})
+    stated = {name: values[name] for name, default in _DEFAULTS.items() if values[name] != default}
+    return orjson.dumps(stated, default=list)
 
 
 def passage_from_json(line: bytes) -> Passage:
     stated = orjson.loads(line)
-    stated["sentences"], stated["links"] = (
-        tuple(stated["sentences"]),
-        tuple(stated.get("links", ())),
-    )
+    if heading := stated.pop("heading", None):  # format 1 kept only the nearest
+        stated["headings"] = [heading]
+    for name in stated.keys() & _SEQUENCES:
+        stated[name] = _SEQUENCES[name](stated[name])
     return Passage(**stated)
 
 

@@ -1,4 +1,4 @@
-"""`add`, `remove` and `info`. None of them imports torch."""
+"""`add`, `remove`, `info` and `show`. None of them imports torch."""
 
 import json
 import sys
@@ -10,6 +10,7 @@ from typer import Argument, BadParameter, Exit, Option
 
 from engine.api import Engine
 from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
+from engine.cli.terminal import show_passages
 from kb.index.changes import Changes
 from kb.text.printable import printable
 
@@ -47,6 +48,20 @@ def info(index: Index = None, as_json: AsJson = False) -> None:
     with Engine(index) as qa:
         counts = qa.info()
     print(json.dumps(counts) if as_json else "\n".join(f"{k}: {n:,}" for k, n in counts.items()))
+
+
+def show(
+    targets: Annotated[list[str] | None, Argument(metavar="[PATH_OR_ID...]")] = None,
+    index: Index = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print what was read from files, folders or ids; by default, from all."""
+    with Engine(index) as qa:
+        passages = qa.iter_show(targets or ())
+        if as_json:
+            sys.stdout.writelines(f"{json.dumps(passage)}\n" for passage in passages)
+        else:
+            show_passages(passages)
 
 
 def _report(qa: Engine, changes: Changes) -> None:

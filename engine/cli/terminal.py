@@ -1,6 +1,8 @@
-"""An answer as text for a person. A document's text is never taken as markup."""
+"""Answers and passages as text for a person. A document's text is never taken as markup."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 from engine.answers import Answer, Evidence, Fact
 from kb.text.printable import printable
@@ -37,11 +39,24 @@ def show_answer(answer: Answer) -> None:
         console.print(Text(said, "dim"))
 
 
+def show_passages(passages: Iterable[dict[str, Any]]) -> None:
+    for (document, title), own in groupby(passages, key=lambda p: (p["document"], p["title"])):
+        print(printable(f"{title} ({document})" if title not in ("", document) else document))
+        for number, passage in enumerate(own, 1):
+            places = (f"{name} {passage[name]}" for name in ("page", "row") if passage[name])
+            place = ", ".join(filter(None, [" > ".join(passage["headings"]), *places]))
+            label = passage["id"].removeprefix(document) or f"part {number}"
+            print(printable(f"  [{label}] {place}").rstrip())
+            for line in passage["text"].split("\n"):
+                print(f"    {printable(line)}")
+        print()
+
+
 def _citation(item: Evidence) -> str:
     is_file = item.passage != item.document
     parts = [
         item.document if is_file or not item.title else item.title,
-        item.heading,
+        " > ".join(item.headings) or item.heading,
         item.page and f"page {item.page}",
         item.row and f"row {item.row}",
         item.revision and f"revision {item.revision}",

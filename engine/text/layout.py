@@ -39,7 +39,7 @@ class Layout:
         for number, part in enumerate(excerpts):
             if part.passage.caption:
                 self._append(
-                    Line("", 0, 0, part.passage.caption[:200]), number, TokenRole.TITLE, ": "
+                    Line("", 0, 0, part.passage.caption[-200:]), number, TokenRole.TITLE, ": "
                 )
             for line in part.lines:
                 is_item = part.passage.is_note and line.text[-1:].isalnum()  # it has no full stop

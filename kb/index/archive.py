@@ -15,7 +15,7 @@ from kb.index.manifest import Source
 from kb.passage import Passage
 from kb.passage_store import passage_from_json, passage_to_json
 from kb.progress import counted
-from kb.rdf.files import blaming, rdf_format
+from kb.rdf.files import blaming, opened_rdf, rdf_format
 from kb.rdf.name_index import named_from_json, named_to_json
 from kb.rdf.names import Named
 from kb.readers.compression import opened
@@ -76,13 +76,13 @@ def read_names(root: Path, source: Source) -> Iterator[Named]:
 
 def _triples(path: Path) -> Iterator[Triple]:
     """Named graphs are merged into one."""
-    with blaming(path), opened(path) as file:
+    with blaming(path), opened_rdf(path) as file:
         quads = parse(file, rdf_format(path), base_iri=path.as_uri())
         yield from (quad.triple for quad in counted(quads, path.name, "triples"))
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
-    with blaming(path), opened(path) as file:
+    with blaming(path), opened_rdf(path) as file:
         yield from iter(lambda: file.read(1 << 20), b"")
 
 

@@ -19,6 +19,7 @@ class Changes:
     unchanged: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # one message each, with file and cause
+    empty: list[str] = field(default_factory=list)  # files with no text, which were not added
 
 
 @dataclass(frozen=True)

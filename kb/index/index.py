@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from kb.index.changes import Additions, Changes
+    from kb.passage import Passage
     from kb.rdf.knowledge_base import KnowledgeBase
     from kb.rdf.names import NameSource
     from kb.source import PassageSource
@@ -28,6 +31,9 @@ class Index(Protocol):
     def remove(self, targets: list[str]) -> Changes: ...
 
     def info(self) -> dict[str, int]: ...
+
+    def passages(self, targets: list[str]) -> Iterator[Passage]:
+        """Of these files, folders and ids, or else of everything, in the order of reading."""
 
     def current(self) -> Generation: ...
 

@@ -3,13 +3,21 @@
 The stores' libraries are imported late, so that `info` is quick.
 """
 
+from __future__ import annotations
+
 import os
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kb.errors import StoreError
 from kb.index.changes import Additions, Changes
 from kb.index.index import Generation
-from kb.index.manifest import FORMAT, MANIFEST, Manifest
+from kb.index.manifest import MANIFEST, Manifest
+
+if TYPE_CHECKING:
+    from kb.passage import Passage
 
 
 class LocalIndex:
@@ -33,7 +41,23 @@ class LocalIndex:
 
     def info(self) -> dict[str, int]:
         manifest = Manifest.read(self.root)
-        return manifest.summary() | {"format": FORMAT, "generation": manifest.generation}
+        return manifest.summary() | {"format": manifest.format, "generation": manifest.generation}
+
+    def passages(self, targets: list[str]) -> Iterator[Passage]:
+        from kb.index.archive import read_passages
+        from kb.index.passage_stores import open_passages
+        from kb.index.targets import chosen_passages
+
+        manifest = Manifest.read(self.root)
+        try:
+            yield from chosen_passages(
+                manifest.sources,
+                targets,
+                lambda name: read_passages(self.root, manifest.sources[name]),
+                lambda document: open_passages(self.root, manifest).sources_of(document),
+            )
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            raise StoreError(f"cannot read the index at {self.root}: {error}") from error
 
     def current(self) -> Generation:
         """The generation that is published now."""

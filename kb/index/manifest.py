@@ -8,7 +8,7 @@ from typing import Any
 
 from kb.errors import StoreError
 
-FORMAT = 1
+FORMAT = 2  # 1 had no `reader`, and kept only the nearest of a passage's headings
 MANIFEST = "hopgraph.json"
 STORES = "stores"
 
@@ -20,6 +20,7 @@ class Source:
     archive: str
     counts: dict[str, int]
     fingerprint: str = ""  # of the file's bytes; empty when the index no longer mirrors a file
+    reader: int = 0  # the version of the readers that read it
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Manifest:
     generation: int = 0
     stores: dict[str, Store] = field(default_factory=dict)
     sources: dict[str, Source] = field(default_factory=dict)
+    format: int = FORMAT
 
     def count(self, what: str) -> int:
         return sum(source.counts.get(what, 0) for source in self.sources.values())
@@ -94,12 +96,13 @@ class Manifest:
             generation=stated["generation"],
             stores={name: Store(**store) for name, store in stated["stores"].items()},
             sources={name: Source(**source) for name, source in stated["sources"].items()},
+            format=stated["format"],
         )
 
     def publish(self, root: Path) -> None:
         draft = root / f"{MANIFEST}.draft"
         with draft.open("w", encoding="utf-8") as file:
-            json.dump({"format": FORMAT, **asdict(self)}, file, indent=1)
+            json.dump(asdict(self), file, indent=1)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(root / MANIFEST)

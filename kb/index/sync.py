@@ -1,5 +1,6 @@
 """Brings a draft generation into line with files, folders and records."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -11,14 +12,16 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import Triple
 
+from kb import readers
 from kb.errors import InputError
 from kb.index.archive import archive_names, archive_passages, archive_rdf_file, archive_triples
 from kb.index.changes import Additions, Changes
 from kb.index.generation import Draft
 from kb.index.manifest import Source
+from kb.index.targets import sources_within
 from kb.progress import counted
 from kb.rdf.backend import from_rdflib
-from kb.rdf.files import rdf_format
+from kb.rdf.files import is_rdf
 from kb.rdf.names import gather_names
 from kb.rdf.wikibase import detect_vocabulary
 from kb.readers.decoding import stating
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     import rdflib
 
 _GIVEN_DIRECTLY = ""  # the source of records that came from no file
+_log = logging.getLogger("hopgraph")
 
 
 def add(draft: Draft, additions: Additions) -> Changes:
@@ -99,7 +103,7 @@ def remove(draft: Draft, targets: Iterable[str], sources_of: Callable[[str], set
     whole: set[str] = set()
     partly: dict[str, set[str]] = {}
     for target in targets:
-        files = _sources_within(draft, Path(target).resolve()) if target else []
+        files = sources_within(draft.sources, Path(target).resolve()) if target else []
         files = [target] if target and target in draft.sources else files
         holders = sources_of(target)
         if not files and not holders:
@@ -122,7 +126,7 @@ def remove(draft: Draft, targets: Iterable[str], sources_of: Callable[[str], set
 def _drop_missing(draft: Draft, folder: Path, listed: set[str], changes: Changes) -> None:
     """A hidden file that was added by name is not listed, and stays."""
     arrivals = {draft.sources[name].fingerprint: name for name in changes.added}
-    for source in _sources_within(draft, folder):
+    for source in sources_within(draft.sources, folder):
         if source not in listed and not os.path.isfile(source):
             if new_name := arrivals.pop(draft.sources.pop(source).fingerprint, None):
                 changes.added.remove(new_name)
@@ -143,27 +147,43 @@ def _add_file(draft: Draft, path: Path, encoding: str | None, changes: Changes) 
         raise InputError(f"{path}: not an ordinary file")
     try:
         with path.open("rb") as file:
-            fingerprint = f"{file_digest(file, 'sha256').hexdigest()} {encoding or ''}".rstrip()
+            digest = file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    known = draft.sources.get(str(path))
-    # Without a stated encoding, a file keeps the one that it was read with.
-    if known and known.fingerprint.startswith(fingerprint):
-        changes.unchanged.append(str(path))
-    else:
-        if rdf_format(path):
-            draft.admit_triples(str(path))
-            source = archive_rdf_file(draft.root, path)
-        else:
-            source = archive_passages(draft.root, read_file(path))
-        _put(draft, str(path), replace(source, fingerprint=fingerprint), changes)
+    name, known = str(path), draft.sources.get(str(path))
+    if known and known.fingerprint.startswith(digest):
+        # Without a stated encoding, a file keeps the one that it was read with.
+        encoding = encoding or known.fingerprint.partition(" ")[2]
+    fingerprint = f"{digest} {encoding or ''}".rstrip()
+    is_current = known and (known.reader == readers.VERSION or is_rdf(path))
+    if known and known.fingerprint == fingerprint and is_current:
+        changes.unchanged.append(name)
+        return
+    source = _read_rdf(draft, path) if is_rdf(path) else _read_documents(draft, path, encoding)
+    if source is None:
+        _log.warning("%s: no text in it, so it was not added", path)
+        changes.empty.append(name)
+        changes.removed += [name] if draft.sources.pop(name, None) else []
+        return
+    _put(draft, name, replace(source, fingerprint=fingerprint, reader=readers.VERSION), changes)
+
+
+def _read_rdf(draft: Draft, path: Path) -> Source:
+    draft.admit_triples(str(path))
+    return archive_rdf_file(draft.root, path)
+
+
+def _read_documents(draft: Draft, path: Path, encoding: str | None) -> Source | None:
+    with stating(encoding or None):
+        passages = read_file(path)
+        opening = []
+        for passage in passages:
+            opening.append(passage)
+            if passage.text or passage.redirect:
+                return archive_passages(draft.root, chain(opening, passages))
+    return None
 
 
 def _put(draft: Draft, name: str, source: Source, changes: Changes) -> None:
     (changes.updated if name in draft.sources else changes.added).append(name)
     draft.sources[name] = source
-
-
-def _sources_within(draft: Draft, path: Path) -> list[str]:
-    folder = os.path.join(path, "")
-    return [name for name in draft.sources if name == str(path) or name.startswith(folder)]

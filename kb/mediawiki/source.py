@@ -11,8 +11,8 @@ from kb.mediawiki.client import Wiki
 from kb.mediawiki.replies import Page, Pages
 from kb.passage import Passage
 from kb.passage_store import PassageStore
-from kb.readers.outline import passages_of
-from kb.readers.wikitext import wikitext_elements
+from kb.readers.cutting import passages_of
+from kb.readers.wikitext import wikitext_blocks
 from kb.source import Hit, Matches
 from kb.text.names import Span, name_key, phrases, proper_names
 from kb.text.words import STOP_WORDS, terms, words
@@ -108,6 +108,13 @@ def _passages(page: Page, wanted: set[str]) -> Iterator[Passage]:
     best = sorted(range(1, len(sections)), key=worth.__getitem__, reverse=True)[:_SECTIONS]
     document = Passage(page.title, page.url, (), page.title, revision=page.revision)
     for number in sorted([0, *best]):
-        for passage in passages_of(document, wikitext_elements(sections[number])):
+        source = "".join(_parent_headings(sections, number)) + sections[number]
+        for passage in passages_of(document, wikitext_blocks(source)):
             position = number * _PER_SECTION + passage.position
             yield replace(passage, id=f"{page.title}#{position + 1}", position=position)
+
+
+def _parent_headings(sections: Sequence[str], number: int) -> list[str]:
+    levels = [len(section) - len(section.lstrip("=")) for section in sections[: number + 1]]
+    parents = (n for n in range(1, number) if levels[n] < min(levels[n + 1 :]))
+    return [sections[n].partition("\n")[0] + "\n" for n in parents]

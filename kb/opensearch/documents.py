@@ -11,7 +11,7 @@ from kb.rdf.name_index import fame, named_to_json, thing_keys
 from kb.rdf.names import Named
 from kb.text.words import stems
 
-FORMAT = 1
+FORMAT = 2  # as for an index in a folder
 _EXACT = ("kind", "source", "version", "key", "document", "place")
 _WORDS = {"type": "text", "analyzer": "whitespace"}
 

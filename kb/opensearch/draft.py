@@ -35,8 +35,7 @@ class RemoteDraft(Draft):
         published = self._published.sources.get(source)
         if not published or published != self.sources.get(source):
             return super().passages(source)
-        own = {"bool": {"filter": [term("kind", "passage"), term("source", digest(source))]}}
-        return iter(self._connection.every(own, lambda f: passage_from_json(f["payload"])))
+        return published_passages(self._connection, source)
 
     def publish(self) -> None:
         """A source has no fingerprint while it changes, so that a cut-off change is made again."""
@@ -103,6 +102,11 @@ class RemoteDraft(Draft):
 
         while self._connection.call(delete_some) == _DELETES:  # in steps that fit the time-out
             pass
+
+
+def published_passages(connection: Connection, source: str) -> Iterator[Passage]:
+    own = {"bool": {"filter": [term("kind", "passage"), term("source", digest(source))]}}
+    return iter(connection.every(own, lambda f: passage_from_json(f["payload"])))
 
 
 def _described(source: str, item: Json) -> str:

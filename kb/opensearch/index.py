@@ -10,10 +10,12 @@ from kb.index import sync
 from kb.index.changes import Additions, Changes
 from kb.index.index import Generation
 from kb.index.manifest import Manifest
+from kb.index.targets import chosen_passages
 from kb.opensearch.connection import Connection, Json, NoIndex
 from kb.opensearch.documents import FORMAT, MAPPINGS, SETTINGS, read_source, term
-from kb.opensearch.draft import RemoteDraft
+from kb.opensearch.draft import RemoteDraft, published_passages
 from kb.opensearch.stores import RemotePassages, RemoteThings
+from kb.passage import Passage
 from kb.passage_store import digest, passage_from_json
 from kb.rdf.names import NameSource
 
@@ -25,26 +27,28 @@ class OpenSearchIndex:
     def add(self, additions: Additions) -> Changes:
         with self._draft(self._manifest_or_new()) as draft:
             changes = sync.add(draft, additions)
-            self._create_if_missing()
+            self._make_writable()
             draft.publish()
         changes.skipped += draft.rejected
         return changes
 
     def remove(self, targets: list[str]) -> Changes:
-        def sources_of(document: str) -> set[str]:
-            own = term("document", digest(document))
-            return set(
-                self._connection.every(own, lambda f: passage_from_json(f["payload"]).source)
-            )
-
         with self._draft(self._latest_manifest()) as draft:
-            changes = sync.remove(draft, targets, sources_of)
+            changes = sync.remove(draft, targets, self._sources_of)
+            self._make_writable()
             draft.publish()
         changes.skipped += draft.rejected
         return changes
 
     def info(self) -> dict[str, int]:
-        return self._manifest().summary() | {"format": FORMAT}
+        return self._manifest().summary() | {"format": self._check()}
+
+    def passages(self, targets: list[str]) -> Iterator[Passage]:
+        def passages_in(source: str) -> list[Passage]:
+            stored = published_passages(self._connection, source)
+            return sorted(stored, key=lambda passage: (passage.document, passage.position))
+
+        return chosen_passages(self._manifest().sources, targets, passages_in, self._sources_of)
 
     def current(self) -> Generation:
         self._check()
@@ -84,18 +88,22 @@ class OpenSearchIndex:
         except NoIndex:
             return Manifest()
 
-    def _create_if_missing(self) -> None:
-        """Shards and replicas are left to the cluster's index templates."""
-        connection, body = self._connection, {"settings": SETTINGS, "mappings": MAPPINGS}
-        try:
-            self._check()
-        except NoIndex:
-            connection.call(
-                lambda: connection.client.indices.create(index=connection.name, body=body)
-            )
+    def _sources_of(self, document: str) -> set[str]:
+        own = term("document", digest(document))
+        return set(self._connection.every(own, lambda f: passage_from_json(f["payload"]).source))
 
-    def _check(self) -> None:
-        """Refuses an index that hopgraph did not make."""
+    def _make_writable(self) -> None:
+        """Creates the index, or raises its format. Shards and replicas are left to the cluster."""
+        connection, body = self._connection, {"settings": SETTINGS, "mappings": MAPPINGS}
+        indices, meta = connection.client.indices, {"_meta": MAPPINGS["_meta"]}
+        try:
+            if self._check() < FORMAT:
+                connection.call(lambda: indices.put_mapping(index=connection.name, body=meta))
+        except NoIndex:
+            connection.call(lambda: indices.create(index=connection.name, body=body))
+
+    def _check(self) -> int:
+        """Refuses an index that hopgraph did not make. Returns its format."""
         connection = self._connection
 
         def formats() -> list[int]:
@@ -107,3 +115,4 @@ class OpenSearchIndex:
             raise StoreError(f"{connection.url} is not a hopgraph index; choose another name")
         if found[0] > FORMAT:
             raise StoreError(f"{connection.url} has the newer format {found[0]}; upgrade hopgraph")
+        return found[0]

@@ -11,11 +11,11 @@ from kb.readers.limits import check_size
 _stated_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 
-def decode(data: bytes) -> str:
-    """Tries a byte-order mark, a stated encoding, UTF-8 and Windows-1252, in that order."""
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Tries a byte-order mark, a declared or stated encoding, UTF-8 and Windows-1252, in order."""
     import bs4  # slow to load, and few commands read a file
 
-    encodings = [*filter(None, [_stated_encoding.get()]), "utf-8", "windows-1252"]
+    encodings = [*filter(None, [declared, _stated_encoding.get()]), "utf-8", "windows-1252"]
     return bs4.UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 

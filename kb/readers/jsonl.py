@@ -41,15 +41,18 @@ def parse_object(line: bytes) -> dict[str, Any]:
     return value
 
 
-def read_objects(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's object, after its place in the file for use in error messages."""
+def numbered_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in numbered_lines(path):
-        place = f"{path}, line {number}"
         try:
             value = parse_object(line)
         except InputError as error:
-            raise InputError(f"{place}: {error}") from error
-        yield place, value
+            raise InputError(f"{path}, line {number}: {error}") from error
+        yield number, value
+
+
+def read_objects(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each line's object, after its place in the file for use in error messages."""
+    return ((f"{path}, line {number}", value) for number, value in numbered_objects(path))
 
 
 def _lines(file: BufferedReader) -> Iterator[bytes]:

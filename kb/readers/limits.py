@@ -8,7 +8,7 @@ from pathlib import Path
 from kb.errors import InputError
 
 MAX_FILE_BYTES = 500_000_000  # of a file that is read whole; streamed formats have no limit
-MAX_UNPACKED_BYTES = 1_000_000_000  # of a DOCX or XLSX
+MAX_UNPACKED_BYTES = 1_000_000_000  # of a zipped format, such as DOCX
 MAX_LINE_BYTES = 50_000_000  # of a JSON line, a table cell or a wiki page
 MAX_NESTING = 200
 
@@ -23,7 +23,6 @@ def check_size(path: Path) -> None:
 
 
 def check_zip(path: Path) -> None:
-    check_size(path)
     with path.open("rb") as file:
         if file.read(4) == _OFFICE_CONTAINER:
             raise InputError(f"{path}: encrypted, or in the old binary Office format")

@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element, XMLPullParser
 from kb.errors import InputError
 from kb.passage import Passage
 from kb.readers.compression import opened
+from kb.readers.cutting import passages_of
 from kb.readers.limits import MAX_LINE_BYTES, check_nesting, megabytes, parsing
-from kb.readers.outline import passages_of
-from kb.readers.wikitext import wikitext_elements
+from kb.readers.wikitext import wikitext_blocks
 
 _BLOCK = 1 << 18
 
@@ -25,7 +25,7 @@ def read_wiki_dump(path: Path) -> Iterator[Passage]:
             if document.redirect:
                 yield document
             else:
-                yield from passages_of(document, wikitext_elements(page.get("text", "")))
+                yield from passages_of(document, wikitext_blocks(page.get("text", "")))
 
 
 def _pages(path: Path) -> Iterator[dict[str, str]]:

@@ -7,12 +7,14 @@ from typing import Any
 import mwparserfromhell
 from mwparserfromhell import nodes
 
-from kb.readers.outline import Element, Heading, paragraph, tidy
-from kb.readers.tables import Cell, TableRow, row_block, spanned_rows, table_blocks
+from kb.readers.blocks import Block, Heading, Item, List, Paragraph, Row, Table
+from kb.readers.characters import lowered, raised, tidy
+from kb.readers.tables import table_blocks
+from kb.readers.tables.grid import Cell, GridRow, Spanning, spanned_rows, stated_span
 
 _UNREAD_TAGS = frozenset(
     "ref references gallery imagemap timeline math chem ce score graph mapframe templatedata "
-    "syntaxhighlight source hiero includeonly inputbox categorytree".split()
+    "syntaxhighlight source hiero includeonly inputbox categorytree s del strike".split()
 )
 _APPENDICES = frozenset(
     ["references", "external links", "see also", "notes", "further reading", "bibliography"]
@@ -29,6 +31,7 @@ _LEFTOVERS = re.compile(
 )
 _EMPTY_BRACKETS = re.compile(r"\s*\([\s,;:]*\)|(?<=\()[\s,;:]+")
 _LINK_MARK = re.compile("\x01(.*?)\x02", re.DOTALL)
+_ITEM_MARK = "\x03"
 # Templates that only format their arguments, and which of those they show.
 _SHOWN = {
     "nowrap": [0],
@@ -47,9 +50,9 @@ _SHOWN = {
 }
 
 
-def wikitext_elements(source: str) -> Iterator[Element]:
+def wikitext_blocks(source: str) -> Iterator[Block]:
     code = mwparserfromhell.parse(_DROPPED.sub("", source), skip_style_tags=True)
-    prose, boxes, skipping = "", list[Element](), False
+    prose, boxes, skipping = "", list[Block](), False
     for node in [*code.nodes, None]:
         is_table = isinstance(node, nodes.Tag) and node.tag == "table"
         if node is None or is_table or isinstance(node, nodes.Heading):
@@ -63,23 +66,29 @@ def wikitext_elements(source: str) -> Iterator[Element]:
         elif node is None or skipping:
             continue
         elif is_table:
-            yield from table_blocks(_rows(node))
+            yield from (b for b in table_blocks(_rows(node)) if isinstance(b, Paragraph | Table))
         elif isinstance(node, nodes.Template) and str(node.name).strip().lower().startswith(
             "infobox"
         ):
             boxes.append(_infobox(node))
         else:
-            prose += _node_text(node)
+            prose += _node_text(node, prose[-20:])
 
 
-def _paragraphs(prose: str) -> Iterator[Element]:
+def _paragraphs(prose: str) -> Iterator[Block]:
     for chunk in re.split(r"\n\s*\n", prose):
-        text, links = _cleaned(chunk)
-        if any(map(str.isalnum, text)):
-            yield paragraph(text, links)
+        lead, *items = chunk.split(_ITEM_MARK)
+        yield from _paragraph(lead)
+        listed = [Item(blocks) for item in items if (blocks := _paragraph(item))]
+        yield from [List(listed)] if listed else []
 
 
-def _infobox(template: Any) -> Element:
+def _paragraph(marked: str) -> list[Paragraph]:
+    text, links = _cleaned(marked)
+    return [Paragraph(text, links)] if any(map(str.isalnum, text)) else []
+
+
+def _infobox(template: Any) -> Block:
     named = [
         (str(p.name).strip().lower().replace("_", " "), *_cleaned(_text(p.value)))
         for p in template.params
@@ -91,10 +100,10 @@ def _infobox(template: Any) -> Element:
         if not re.search(r"image|caption|logo|map|size|width|style|\balt\b", field[0])
     ]
     links = [link for _, _, own in shown for link in own]
-    return row_block(((_cleaned(name)[0], text) for name, text, _ in shown), TableRow((), 1, links))
+    return Table([Row([(_cleaned(name)[0], text) for name, text, _ in shown if text], 1, links)])
 
 
-def _rows(table: Any) -> Iterator[TableRow]:
+def _rows(table: Any) -> Iterator[GridRow]:
     tags = table.contents.filter_tags(recursive=False)
     opening = [tag for tag in tags if tag.tag in ("td", "th")]  # before the first row marker
     rows = [row.contents.filter_tags(recursive=False) for row in tags if row.tag == "tr"]
@@ -102,16 +111,20 @@ def _rows(table: Any) -> Iterator[TableRow]:
     return spanned_rows(filter(None, cells))
 
 
-def _cell(tag: Any) -> Cell:
+def _cell(tag: Any) -> Spanning:
     spans = (str(tag.get(name).value) if tag.has(name) else "" for name in ("rowspan", "colspan"))
-    return Cell(*_cleaned(_text(tag.contents).removeprefix("+")), *spans)
+    text, links = _cleaned(_text(tag.contents).removeprefix("+"))
+    return Spanning(Cell(text, tag.tag == "th", links=links), *map(stated_span, spans))
 
 
 def _text(code: Any) -> str:
-    return "".join(map(_node_text, code.nodes)) if code else ""
+    text = ""
+    for node in code.nodes if code else ():
+        text += _node_text(node, text[-20:])
+    return text
 
 
-def _node_text(node: Any) -> str:
+def _node_text(node: Any, before: str) -> str:
     """A link's target travels in the text, between two control characters."""
     if isinstance(node, nodes.Wikilink):
         title = _text(node.title).strip()
@@ -124,7 +137,9 @@ def _node_text(node: Any) -> str:
     if isinstance(node, nodes.Tag):
         name = str(node.tag).lower()
         if name in ("li", "dt", "dd"):
-            return f"\n\n{_text(node.contents)}"
+            return f"{_ITEM_MARK}{_text(node.contents)}"
+        if name in ("sup", "sub"):
+            return (raised if name == "sup" else lowered)(before, _cleaned(_text(node.contents))[0])
         return (
             ""
             if name in _UNREAD_TAGS
@@ -151,7 +166,7 @@ def _template_text(name: str, arguments: list[str]) -> str:
 
 
 def _cleaned(marked: str) -> tuple[str, list[str]]:
-    text = _LEFTOVERS.sub("", _LINK_MARK.sub("", marked)).replace("\x01", "").replace("\x02", "")
+    text = _LEFTOVERS.sub("", _LINK_MARK.sub("", marked)).replace(_ITEM_MARK, " ")
     return tidy(_EMPTY_BRACKETS.sub("", text)), [
         link for link in _LINK_MARK.findall(marked) if link
     ]

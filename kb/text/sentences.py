@@ -38,11 +38,11 @@ def line_spans(sentence: str) -> list[Span]:
     return spans
 
 
-def pack(sentences: Iterable[str]) -> Iterator[tuple[str, ...]]:
+def pack(sentences: Iterable[str], chars: int = PASSAGE_CHARS) -> Iterator[tuple[str, ...]]:
     """Groups consecutive sentences up to the size of a passage."""
     group: list[str] = []
     for sentence in sentences:
-        if group and sum(map(len, group)) + len(sentence) > PASSAGE_CHARS:
+        if group and sum(map(len, group)) + len(sentence) > chars:
             yield tuple(group)
             group = []
         group.append(sentence)

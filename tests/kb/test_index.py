@@ -206,6 +206,7 @@ def test_a_triple_that_two_files_state_outlives_one_of_them(tmp_path):
     [
         ("a.ttl", TRIPLE.format("ann") + "<urn:x:a> oops", r"a.ttl, line 2"),
         ("a.jsonld", '{"@context": "http://127.0.0.1:9/c", "@id": "urn:x:a"}', "never fetched"),
+        ("a.owl", "Prefix(:=<urn:x:>)\nOntology(<urn:x:o>)", "save it as Turtle"),
     ],
 )
 def test_a_bad_rdf_file_adds_nothing(index, tmp_path, name, content, message):
@@ -225,3 +226,35 @@ def test_passages_keep_their_order_and_neighbours_across_commits(monkeypatch):
     store = PassageStore.in_memory(passages)
     assert [hit.passage for hit in store.search("oats", 9)] == passages
     assert store.neighbours(passages[4]) == [passages[3], passages[5]]
+
+
+def test_new_readers_read_a_file_again_in_the_encoding_that_it_had(tmp_path, monkeypatch):
+    (note := tmp_path / "a.txt").write_bytes("Привет, мир.".encode("koi8-r"))
+    (facts := tmp_path / "a.nt").write_text(TRIPLE.format("ann"))
+    index = LocalIndex(tmp_path / "index")
+    index.add(Additions([note, facts], encoding="koi8-r"))
+    monkeypatch.setattr("kb.readers.VERSION", 99)
+    changes = index.add(Additions([note, facts]))
+    assert (changes.updated, changes.unchanged) == ([str(note)], [str(facts)])
+    assert [passage.text for passage in index.passages([])] == ["Привет, мир."]
+    assert index.add(Additions([note])).unchanged == [str(note)]
+
+
+RDF_XML = """<?xml version="1.0" encoding="{}"?>
+<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:x="urn:x:">
+<r:Description r:about="urn:x:a"><x:town>Łódź</x:town></r:Description></r:RDF>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.owl", '# Towns\n<urn:x:a> <urn:x:town> "Łódź" .'.encode()),
+        ("a.rdf", '<urn:x:a> <urn:x:town> "Łódź" .'.encode()),
+        ("a.owl", '{"@id": "urn:x:a", "urn:x:town": "Łódź"}'.encode()),
+        *(("a.rdf", RDF_XML.format(e).encode(e)) for e in ("UTF-8", "ISO-8859-2", "UTF-16")),
+    ],
+)
+def test_rdf_is_read_in_the_syntax_and_the_encoding_that_it_has(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    (index := LocalIndex(tmp_path / "index")).add(Additions([tmp_path / name]))
+    assert index.current().facts.backend.ask('ASK { <urn:x:a> <urn:x:town> "Łódź" }')

@@ -162,3 +162,12 @@ def test_a_server_that_is_down_gives_one_line():
         1,
         f"hopgraph: cannot reach {url}: no connection\n",
     )
+
+
+def test_what_was_read_is_shown_in_order(docs):
+    (docs / "rows.csv").write_text("Crop,Tons\n" + "".join(f"Oats,{n}\n" for n in range(30)))
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions([docs], records=[{"id": "x", "text": "One."}]))
+    assert [p.row for p in index.passages([str(docs / "rows.csv")])] == list(range(2, 32))
+    assert [p.text for p in index.passages(["x", f"{docs}/b.txt#1"])] == ["One.", "Bo grows pears."]
+    assert len(list(index.passages([]))) == 34

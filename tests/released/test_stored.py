@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 import engine
 from engine.models.parser_models import ParserModels
 from engine.models.text_models import TextModels
+from tests.released.write_fixtures import FILES
 from tests.servers import new_opensearch_url
 
 BIRTHPLACE = "Where was the builder of Elm Mill born?"
@@ -60,6 +61,20 @@ def test_it_can_be_added_to_and_removed_from(unpacked, tmp_path):
         assert answers(qa, wanted) == wanted
 
 
+def test_it_shows_what_it_read_and_reads_a_file_again(unpacked, tmp_path):
+    index, page = unpacked("index"), tmp_path / "mill.md"
+    page.write_bytes(FILES["mill.md"].encode())
+    manifest = json.loads((index / "hopgraph.json").read_text())
+    manifest["sources"][str(page)] = manifest["sources"].pop("/srv/mills/docs/mill.md")
+    with engine.Engine(index) as qa:
+        before = qa.show()
+        assert [passage["headings"] for passage in before] == [[]] * 5 + [["Wheel"]]
+        (index / "hopgraph.json").write_text(json.dumps(manifest))
+        assert qa.add(page).updated == [str(page)]
+        assert qa.add(page).unchanged == [str(page)]
+        assert sorted(p["text"] for p in qa.show()) == sorted(p["text"] for p in before)
+
+
 def test_an_opensearch_index_opens_and_can_be_added_to(release):
     url, stored = new_opensearch_url(), json.loads((release / "opensearch.json").read_text())
     lines = "".join(f"{json.dumps(line)}\n" for line in stored["bulk"])
@@ -69,6 +84,7 @@ def test_an_opensearch_index_opens_and_can_be_added_to(release):
     with engine.Engine(url) as qa:
         assert counts(qa, "documents", "passages") == [4, 6]
         qa.add({"text": "The van is green."})
+        assert len(qa.show()) == 7
         wanted = FROM_TEXT | {"What colour is the van?": "green"}
         assert answers(qa, wanted) == wanted
 

@@ -57,7 +57,7 @@ function showAnswer(result) {
 }
 
 function evidenceItem(item, answer) {
-  const place = [item.title || item.document, item.heading, item.page && `page ${item.page}`, item.row && `row ${item.row}`];
+  const place = [item.title || item.document, ...(item.headings ?? []), item.page && `page ${item.page}`, item.row && `row ${item.row}`];
   const source = item.predicate ? "Fact" : [...new Set(place.filter(Boolean))].join(", ");
   const letters = [...item.text]; // spans count code points
   const [start, end] = item.span ?? [0, 0];

@@ -48,6 +48,7 @@ def _sentences(passage: Passage, lines: set[Line], marked: list[Mention]) -> lis
                 title=passage.title,
                 document=passage.document,
                 heading=passage.heading,
+                headings=passage.headings_below_title,
                 page=passage.page,
                 row=passage.row,
                 revision=passage.revision,

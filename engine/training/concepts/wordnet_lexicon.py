@@ -1,4 +1,4 @@
-"""Builds the shipped lexicon.
+"""Builds the shipped lexicon, and the list of common words that tables are read with.
 
     python -m engine.training.concepts.wordnet_lexicon WORDNET_FOLDER WN18_SYNSETS
 
@@ -15,6 +15,7 @@ import sys
 from pathlib import Path
 
 from kb.concepts.wordnet import FILE
+from kb.readers.tables.kinds import COMMON_WORDS
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # The nearest first: a synset that WN18 lacks borrows the vector of the first that has one.
@@ -41,6 +42,15 @@ def read_synset(pos: str, line: str, senses: Senses) -> tuple[str, str, list[tup
     ]
     label = f"{lemma}.{kind}.{senses[pos][lemma].index(offset) + 1:02}"
     return label, gloss.partition('"')[0].strip("; "), list(dict.fromkeys(related))
+
+
+def write_common_words(folder: Path) -> None:
+    """Those that WordNet spells in lower case, which leaves out names."""
+    synsets = (line.split() for name in FILES.values() for line in rows(folder / f"data.{name}"))
+    lemmas = (lemma for cells in synsets for lemma in cells[4 : 4 + 2 * int(cells[3], 16) : 2])
+    words = {lemma.partition("(")[0] for lemma in lemmas}
+    common = sorted(word for word in words if word.isalpha() and word.islower())
+    COMMON_WORDS.write_bytes(lzma.compress("\n".join(common).encode()))
 
 
 def main(folder: Path, listing: Path) -> None:
@@ -76,6 +86,7 @@ def main(folder: Path, listing: Path) -> None:
         },
     }
     FILE.write_bytes(lzma.compress(json.dumps(lexicon, separators=(",", ":")).encode()))
+    write_common_words(folder)
     print(f"{len(numbers):,} of {len(synsets):,} synsets")
 
 

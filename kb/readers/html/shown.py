@@ -1,0 +1,77 @@
+"""Which elements a reader of the page takes for content, and what its pictures and controls say."""
+
+import re
+
+from kb.readers.html.tree import HEADINGS, Element, roles, text_of
+
+REVEALED = "data-hopgraph-shown"  # on what is hidden only until it is clicked
+_NEVER = frozenset("script style noscript template iframe nav title del s strike rp rt".split())
+_CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "doc-backlink", "doc-toc"}
+_CHROME_CLASSES = {
+    *"breadcrumb breadcrumbs navbar nav headerlink mw-editsection".split(),
+    *"footnote-back footnote-backref mw-cite-backlink".split(),
+}
+_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through")
+_YES = re.compile(r"(?<![a-z])(tick|check(ed|mark)?|yes)(?![a-z])")
+_NO = re.compile(r"(?<![a-z])(cross|times|xmark|x-mark|unchecked|error|close|no)(?![a-z])")
+
+
+def is_content(element: Element) -> bool:
+    tag, get = element.tag, element.get
+    if get(REVEALED) is not None:
+        return True
+    if tag in _NEVER:
+        return False
+    if tag == "button":
+        return any(True for _ in element.iterancestors(*HEADINGS, "summary", "dt", "th"))
+    if tag in ("header", "footer") and not any(True for _ in _content_ancestors(element)):
+        return tag == "header" and element.find(".//h1") is not None
+    if not element.attrib:
+        return True
+    return not (
+        get("hidden") not in (None, "until-found")
+        or get("aria-hidden") == "true"
+        or get("role") in _CHROME_ROLES
+        or get("id") in ("nav", "footer")
+        or _CHROME_CLASSES.intersection(get("class", "").split())
+        or _UNSEEN_STYLE.search(get("style", ""))
+    )
+
+
+def symbol(element: Element, in_cell: bool) -> str | None:
+    """The words for a picture or a form's field; None for any other element."""
+    tag, get = element.tag, element.get
+    if tag == "input":
+        if get("type", "").lower() in ("checkbox", "radio"):
+            return _ticked(element, get("checked") is not None, in_cell)
+        is_typed = get("type", "").lower() not in (
+            "hidden",
+            "password",
+            "submit",
+            "button",
+            "reset",
+        )
+        return f" {get('value', '')} " if is_typed else ""
+    if tag == "select":
+        return " ".join(map(text_of, element.iterfind(".//option[@selected]")))
+    if tag == "time" and not text_of(element).strip():
+        return str(get("datetime", ""))
+    is_icon = tag in ("i", "span") and element.attrib and not (len(element) or element.text)
+    if tag not in ("img", "svg") and not is_icon:
+        return None
+    said = get("alt") or get("aria-label") or get("title") or element.findtext("title") or ""
+    if in_cell and (not said or said[0] in "(:" or said.lower() in ("tick", "check", "cross")):
+        hints = f"{said} {roles(element)} {get('src', '')[-60:].rpartition('/')[2]}".lower()
+        said = "No" if _NO.search(hints) else "Yes" if _YES.search(hints) else said
+    return f" {said} " if said and (in_cell or not is_icon) else ""
+
+
+def _ticked(box: Element, is_ticked: bool, in_cell: bool) -> str:
+    cell = next(box.iterancestors("td", "th"), None)
+    if in_cell and cell is not None and not text_of(cell).strip():
+        return " Yes " if is_ticked else " No "
+    return " [x] " if is_ticked else " [ ] "
+
+
+def _content_ancestors(element: Element) -> list[Element]:
+    return list(element.iterancestors("article", "main", "section", "blockquote", "details"))

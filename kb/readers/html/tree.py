@@ -1,0 +1,43 @@
+"""Parses HTML, and asks small things of its elements."""
+
+import html
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+from kb.readers.limits import MAX_NESTING
+
+Element: TypeAlias = etree._Element  # noqa: SLF001
+
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)\]\]>", re.DOTALL)
+# The parser drops whatever follows these end tags, and lxml refuses to move these characters.
+_UNPARSED = re.compile(
+    r"</(?:body|html)\s*>|\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", re.I
+)
+_TOO_DEEP = "/*" * (MAX_NESTING + 1)
+
+
+def parsed(markup: str) -> Element:
+    plain = _UNPARSED.sub("", _CDATA.sub(lambda text: html.escape(text[1]), markup))
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    root = etree.fromstring(f"<html><body>{plain}".encode(errors="replace"), parser)
+    if root.xpath(_TOO_DEEP):
+        raise RecursionError
+    return root
+
+
+def text_of(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
+def roles(element: Element) -> str:
+    """What the element says that it is, in lower case."""
+    return " ".join(element.get(name, "") for name in ("class", "role", "epub:type")).lower()
+
+
+def empty(element: Element, tag: str = "span", text: str = "") -> None:
+    """Puts a plain element in its place."""
+    element.clear(keep_tail=True)
+    element.tag, element.text = tag, text

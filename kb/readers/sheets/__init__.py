@@ -1,0 +1,1 @@
+"""Spreadsheets. A cell is read as it is shown, but never rounded."""
