@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from measuring import cost
-from sets import HOPGRAPH, SOURCES, WORK, gold_file, read, write
+from sets import DATA, HOPGRAPH, SOURCES, WORK, gold_file, read, write
 
 BM25S = """
 import json, sys, bm25s, Stemmer
@@ -78,6 +78,14 @@ def syncing() -> None:
     print("one of them changed:", cost(HOPGRAPH, "add", folder, "--index", index), flush=True)
 
 
+def reading() -> None:
+    pages = cost(HOPGRAPH, "add", *(DATA / "folders").glob("*/"), "--index", fresh("scratch"))
+    print("the Markdown of nine real folders:", pages)
+    rows = (f"{n},Ann {n},Oslo,2024-03-{n % 28 + 1:02},{n * 7 % 999}.50" for n in range(100_000))
+    (table := WORK / "rows.csv").write_text("\n".join(["id,name,town,joined,fee", *rows]))
+    print("100,000 rows:", cost(HOPGRAPH, "add", table, "--index", fresh("scratch")), flush=True)
+
+
 def loading() -> None:
     triples, store = SOURCES["wikidata"][0], fresh("oxigraph")
     print("the slice: add", cost(HOPGRAPH, "add", triples, "--index", fresh("scratch")))
@@ -99,5 +107,6 @@ def asking(largest: int) -> None:
 if __name__ == "__main__":
     adding()
     syncing()
+    reading()
     loading()
     asking(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

@@ -25,10 +25,11 @@ def chosen_passages(
     def of(target: str) -> Iterable[Passage]:
         path = Path(os.path.realpath(os.path.expanduser(target.replace("\0", ""))))
         files = [target] if target in sources else sources_within(sources, path)
-        holders = sources_of(target) | sources_of(re.sub(r"#\d+$", "", target))
-        read = (passage for name in sorted(holders) for passage in passages_in(name))
-        if by_id := [passage for passage in read if target in (passage.id, passage.document)]:
-            return by_id
+        for name in (target, str(path)):  # an id of a file's passage may be relative too
+            holders = sources_of(name) | sources_of(re.sub(r"#\d+$", "", name))
+            read = (passage for holder in sorted(holders) for passage in passages_in(holder))
+            if by_id := [passage for passage in read if name in (passage.id, passage.document)]:
+                return by_id
         if not (files and target):
             raise InputError(f"the index has no file, folder or document id {target!r}")
         return (passage for name in sorted(files) for passage in passages_in(name))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
@@ -12,7 +13,8 @@ _RAISE, _LOWER = (
 _TYPED_RAISED = re.compile(f"[{_RAISED_DIGITS}]+")
 _MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[ivx]{2,4})([,\u2013 ]+\d{1,3})*[\])]?|[*†‡§¶]+|\[.*\]")
 _EXPONENT = re.compile(r"[-+]?\d+|[a-z]")
-_POWER_BASE = re.compile(r"(?<![\d.,$€£])(10|\d)$")
+_POWER_BASE = re.compile(r"(?<![\d.,$€£])(\d|10|16|256|1024|1\.\d+)$")
+_TYPED_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)[/\u2044]([₀-₉]+)")
 _SYMBOL = re.compile(r"(?<![^\W\d])(?<!['\u2019])([^\W\d_]|[cdkmµ]m|ft|in|yd|mi|sec|mol|kg|mc)$")
 _GLUED = re.compile(r"st|nd|rd|th|e|er|re|o|TM|SM|[™®©°]")
 _NUMBERED = re.compile(r"(?<![^\W_])[A-Z]$")  # "Plan B", which has a note and is not squared
@@ -22,6 +24,7 @@ def tidy(text: str) -> str:
     """On one line."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u2011", "-")
+        text = _TYPED_FRACTION.sub(lambda f: unicodedata.normalize("NFKC", f" {f[1]}/{f[2]}"), text)
         text = _TYPED_RAISED.sub(lambda run: raised(_before(run), run[0].translate(_LOWER)), text)
     return " ".join(_INVISIBLE.sub("", text).split())
 
@@ -37,14 +40,19 @@ def tidy_lines(text: str) -> str:
     return "\n".join(lines)
 
 
-def raised(before: str, text: str) -> str:
-    """What a superscript after `before` is read as. A note's mark is left out."""
+def raised(before: str, text: str, notes: Container[str] | None = None) -> str:
+    """What a superscript after `before` is read as. A note's mark is left out.
+
+    `notes` has the marks that the document explains, where those are known.
+    """
     inner, space = text.strip().replace("\u2212", "-"), " " * text[-1:].isspace()
     is_exponent = _EXPONENT.fullmatch(inner) and inner != "1"
+    is_unexplained = len(inner) > 1 if notes is None else inner.isdigit() and inner not in notes
     if _GLUED.fullmatch(inner):
         return inner + space
-    if is_exponent and (_POWER_BASE.search(before) or (before[-1:].isdigit() and inner[0] in "-+")):
-        return f"^{inner}{space}"
+    if is_exponent and before[-1:].isdigit():
+        is_power = _POWER_BASE.search(before) or inner[0] in "-+" or is_unexplained
+        return f"^{inner}{space}" if is_power else space
     if is_exponent and _SYMBOL.search(before) and not _NUMBERED.search(before):
         return (inner.translate(_RAISE) if inner[-1].isdigit() else f"^{inner}") + space
     if _MARK.fullmatch(inner) or not inner:

@@ -6,7 +6,7 @@ from itertools import chain, groupby, pairwise
 
 from kb.passage import Part, Passage
 from kb.readers.blocks import Block, Code, Heading, List, Note, Paragraph, Row, Table
-from kb.readers.pieces import Piece, code_piece, packed, prose_piece, row_pieces, size
+from kb.readers.pieces import Piece, code_piece, packed, prose_pieces, row_pieces, size
 from kb.text.sentences import PASSAGE_CHARS
 
 _SHORT = 200  # characters; anything shorter says too little to stand alone
@@ -114,11 +114,11 @@ class _Grouping:
 def _flattened(block: Block, depth: int, marker: str) -> Iterator[Piece | Table]:
     match block:
         case Paragraph(text, links, page):
-            yield prose_piece("item" if marker else "paragraph", text, links, page, depth, marker)
+            yield from prose_pieces("paragraph", text, links, page, depth, marker)
         case Heading(text, _, page):  # inside a list's item, where it opens no section
-            yield prose_piece("item" if marker else "paragraph", text, (), page, depth, marker)
+            yield from prose_pieces("paragraph", text, (), page, depth, marker)
         case Note(text, links, page):
-            yield prose_piece("note", text, links, page, depth)
+            yield from prose_pieces("note", text, links, page, depth)
         case Code(text, page):
             yield code_piece(text, page, depth, marker)
         case Table():

@@ -36,7 +36,7 @@ def stating(encoding: str | None) -> Iterator[None]:
 def read_text(path: Path) -> str:
     try:
         check_size(path)
-        text = decode(path.read_bytes())
+        text = decode(data) if (data := path.read_bytes()) else ""
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     if "\0" in text:

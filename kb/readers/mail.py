@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,7 @@ from kb.readers.html import html_blocks
 from kb.readers.plain import plain_blocks
 
 _FIELDS = ("From", "To", "Cc", "Date")
-_QUOTE_MARKS = re.compile(r"^(> ?)+", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"(> ?)*")
 
 
 def read_mail(path: Path) -> Document:
@@ -39,11 +40,19 @@ def _blocks(message: EmailMessage) -> Iterator[Block]:
         ):
             text = _text(part)
             is_html = part.get_content_subtype() == "html"
-            yield from html_blocks(text) if is_html else plain_blocks(_QUOTE_MARKS.sub("", text))
+            yield from html_blocks(text) if is_html else plain_blocks(_unquoted(text))
         elif part.is_multipart() or part.is_attachment() or part.get_filename():
             attached.append(part)
     for part in attached:
         yield from _attachment(part)
+
+
+def _unquoted(text: str) -> str:
+    """Without its quoting marks, and with each writer's words in paragraphs of their own."""
+    marked = ((_QUOTE_MARKS.match(line), line) for line in text.split("\n"))
+    lines = ((marks[0].count(">"), line[marks.end() :]) for marks, line in marked if marks)
+    turns = groupby(lines, key=lambda line: line[0])
+    return "\n\n".join("\n".join(line for _, line in turn) for _, turn in turns)
 
 
 def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:

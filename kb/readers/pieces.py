@@ -24,16 +24,20 @@ def size(pieces: Iterable[Piece]) -> int:
     return sum(len(sentence) for piece in pieces for sentence in piece.sentences)
 
 
-def prose_piece(
+def prose_pieces(
     kind: PartKind,
     text: str,
     links: Sequence[str],
     page: int | None,
     depth: int = 0,
     marker: str = "",
-) -> Piece:
-    sentences = split_sentences("\n\n".join(map(tidy, text.split("\n"))))
-    return Piece(kind, tuple(sentences), links, page, depth, marker)
+) -> Iterator[Piece]:
+    """One for each line."""
+    for line in filter(None, map(tidy, text.split("\n"))):
+        yield Piece(
+            "item" if marker else kind, tuple(split_sentences(line)), links, page, depth, marker
+        )
+        marker = ""
 
 
 def code_piece(text: str, page: int | None, depth: int, marker: str) -> Piece:
@@ -50,7 +54,7 @@ def row_pieces(row: Row, is_form: bool) -> list[Piece]:
         rest = Piece("item", _whole("; ".join(said[1:])), row.links, row.page, depth=1)
         pieces = [Piece("paragraph", (said[0],), (), row.page), rest]  # so the key is repeated
     notes = (block for block in row.inner if isinstance(block, Note))
-    pieces += [prose_piece("note", note.text, note.links, row.page) for note in notes]
+    pieces += (p for note in notes for p in prose_pieces("note", note.text, note.links, row.page))
     return [piece for piece in pieces if piece.sentences]
 
 

@@ -35,9 +35,10 @@ _ROLE = re.compile(r"``.+?``|:([\w:.+-]+):`([^`]+)`", re.DOTALL)
 _DIRECTIVE = re.compile(r"^( *)\.\. +([\w:-]+?)::(.*)\n((?:\1 +:[\w-]+:.*\n)*)", re.MULTILINE)
 _CODE = ("code", "code-block", "sourcecode", "code-tab", "doctest", "testcode", "prompt", "ipython")
 _UNSHOWN = re.compile(
-    r"toctree|index|highlight|include|literalinclude|contents|meta|(current)?module|auto\w+|"
+    r"toctree|index|highlight|include|literalinclude|contents|meta|(current)?module|autosummary|"
     r"testsetup|tabularcolumns|sectnum"
 )
+_FACT = re.compile(r":(type|default|value): *(.+)")
 _SAID = {"versionadded": "Added in", "versionchanged": "Changed in", "deprecated": "Deprecated in"}
 
 
@@ -79,4 +80,5 @@ def _known_directive(match: re.Match[str]) -> str:
     if name in _DIRECTIVES:
         return match[0]
     said = f"{_SAID.get(name, '')} {argument}".strip() if name not in ("only", "ifconfig") else ""
-    return f"{indent}.. container::\n\n{indent}  {said}\n"
+    facts = "".join(f"; {key}: {value}" for key, value in _FACT.findall(match[4]))
+    return f"{indent}.. container::\n\n{indent}  {said}{facts}\n"

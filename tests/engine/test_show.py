@@ -9,7 +9,8 @@ import engine
 def index(cli, tmp_path):
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/vans.csv").write_text("Van,Crew\nOtter,Ida\n")
-    page = "# Branches\n## Voss\n### Keys\nAsk:\n- Ida Ek\n- Ulf\n## Lund\n### Keys\nSiv Aas has the keys."
+    page = "# Branches\n## Voss\n### Keys\nAsk:\n- Ida Ek\n- Ulf\n"
+    page += "## Lund\n### Keys\nSiv Aas has the keys."
     (tmp_path / "docs/branches.md").write_text(page)
     with engine.Engine(tmp_path / "index") as qa:
         qa.add(tmp_path / "docs", {"id": "van", "text": "It is \x1b[2Jgreen."})
@@ -43,7 +44,7 @@ def test_show_takes_files_folders_and_ids_even_when_the_files_are_gone(
     (tmp_path / "docs/vans.csv").unlink()
     qa = engine.Engine(index)
     voss, lund, row = qa.show("docs")
-    assert qa.show(tmp_path / "docs/vans.csv", lund["id"]) == [row, lund]
+    assert qa.show(tmp_path / "docs/vans.csv", "docs/branches.md#2") == [row, lund]
     assert qa.show([voss["document"]]) == [voss, lund]
     assert [passage["id"] for passage in qa.show("van")] == ["van"]
 

@@ -35,6 +35,14 @@ def test_links_are_followed_in_one_request_through_redirects_and_past_the_introd
     assert (voss.passages[0].revision, town.total) == (2, 0)
 
 
+def test_a_subsection_keeps_its_parent_heading(monkeypatch):
+    page = "A town.\n== North ==\n=== Mill ===\nOld.\n== South ==\nFlat.\n=== Mill ===\nNew."
+    monkeypatch.setitem(PAGES, "Tolby", page)
+    with mock_wiki() as (api, _):
+        read = WikiPages(Wiki(api), "Is the mill of Tolby new?").first(10)
+    assert {p.text: p.headings for p in read}["New."] == ("South", "Mill")
+
+
 def test_of_sections_that_are_worth_the_same_the_first_are_read(monkeypatch):
     """A sum in a set's order rounds differently in each process, which must not break the tie."""
     tied = [[f"s{section}x{count}" for count in range(9)] for section in range(20)]

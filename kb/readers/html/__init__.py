@@ -10,6 +10,7 @@ from kb.readers.characters import tidy
 from kb.readers.decoding import read_text
 from kb.readers.html.confluence import unwrap_macros
 from kb.readers.html.flow import Flow
+from kb.readers.html.habits import restate
 from kb.readers.html.notes import take_notes
 from kb.readers.html.panels import reveal_panels
 from kb.readers.html.tree import Element, parsed
@@ -32,5 +33,6 @@ def html_blocks(markup: str) -> list[Block]:
 
 def tree_blocks(root: Element) -> list[Block]:
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction, etree.Entity)
+    restate(root)
     reveal_panels(root)
     return Flow(take_notes(root)).blocks_of(root)

@@ -10,7 +10,14 @@ _TAGS = {
     "ac:task": "li",
     **dict.fromkeys(["ac:task-body", "ac:link-body", "ac:inline-comment-marker"], "span"),
 }
-_UNSHOWN = ("ac:parameter", "ac:task-id", "ac:task-uuid", "ac:placeholder", "ac:adf-attribute")
+_UNSHOWN = (
+    "ac:parameter",
+    "ac:task-id",
+    "ac:task-uuid",
+    "ac:placeholder",
+    "ac:adf-attribute",
+    "ac:adf-fallback",
+)
 
 
 def unwrap_macros(page: Element) -> None:

@@ -1,7 +1,7 @@
 """Walks HTML in reading order, gathering its text into blocks."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from kb.readers.blocks import (
     GUESSED_LEVEL,
@@ -18,6 +18,7 @@ from kb.readers.blocks import (
 from kb.readers.characters import lowered, raised, tidy, tidy_lines
 from kb.readers.equations import linear
 from kb.readers.html.layout import is_layout, rows_of
+from kb.readers.html.notes import Notes
 from kb.readers.html.panels import LABEL
 from kb.readers.html.shown import is_content, symbol
 from kb.readers.html.tree import HEADINGS, Element, text_of
@@ -28,17 +29,18 @@ _INLINE = frozenset(
     "a abbr acronym b bdi bdo big button cite code data dfn em font i ins kbd label mark nobr q "
     "ruby samp small span strong time tt u var wbr".split()
 )
-_SYMBOLS = frozenset("img svg input select time i span".split())
+_SYMBOLS = frozenset("img svg input select time i span div".split())
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(bold|[6-9]00)")
 _SHIFT_STYLE = re.compile(r"vertical-align\s*:\s*(sup|sub)")
+_TYPED_BULLET = re.compile(r"(?:^|\n)[-*•·▪◦\u2013] (?!\d)")
 _LEVELS_APART = GUESSED_LEVEL + 1  # between a panel's headings and those around it
 _LONGEST_GUESS = 8  # words
 _LEAST_DESCRIPTION = 4  # words, for a picture on its own to be worth reading
 
 
 class Flow:
-    def __init__(self, notes: Mapping[Element, Element | None], *, in_cell: bool = False) -> None:
-        self._notes_at, self._in_cell = notes, in_cell
+    def __init__(self, notes: Notes, *, in_cell: bool = False) -> None:
+        self._page_notes, self._in_cell = notes, in_cell
         self.blocks: list[Block] = []
         self._text: list[str] = []
         self._links: list[str] = []
@@ -55,7 +57,7 @@ class Flow:
 
     def _inner(self, parent: Element, *, in_cell: bool = False) -> "Flow":
         """A flow of its own, which has read an item, a cell or a heading."""
-        flow = Flow(self._notes_at, in_cell=in_cell or self._in_cell)
+        flow = Flow(self._page_notes, in_cell=in_cell or self._in_cell)
         flow._is_part, flow._bold_depth = True, self._bold_depth + _is_bold(parent)
         flow.blocks_of(parent)
         return flow
@@ -75,8 +77,8 @@ class Flow:
 
     def _element(self, element: Element) -> None:
         tag = element.tag
-        if element in self._notes_at:
-            self._note(self._notes_at[element])
+        if element in self._page_notes.linked:
+            self._note(self._page_notes.linked[element])
         elif tag in _SYMBOLS and (said := symbol(element, self._in_cell)) is not None:
             self._text += [said] if self._in_cell or is_content(element) else []
         elif not is_content(element):
@@ -93,7 +95,7 @@ class Flow:
             self._end_paragraph(
                 is_last=tag in HEADINGS or tag in ("dt", "pre", "table", "ul", "ol")
             )
-            self._labelled(element) if element.get(LABEL) else self._block(element)
+            self._panel(element) if element.get(LABEL) or tag == "aside" else self._block(element)
 
     def _inline(self, element: Element) -> None:
         self._links += filter(None, [element.get("href")])
@@ -105,15 +107,18 @@ class Flow:
         start = len(self._text)
         self._children(element)
         before, text = "".join(self._text[:start][-8:])[-20:], "".join(self._text[start:])
-        self._text[start:] = [raised(before, text) if is_raised else lowered(before, text)]
+        self._text[start:] = [
+            raised(before, text, self._page_notes.numbers) if is_raised else lowered(before, text)
+        ]
 
     def _note(self, note: Element | None) -> None:
         if note is not None:
-            marks = dict.fromkeys(m for m in note.iter("a") if m in self._notes_at)
-            blocks = Flow(marks).blocks_of(note)
+            marks = dict.fromkeys(m for m in note.iter("a") if m in self._page_notes.linked)
+            blocks = Flow(self._page_notes._replace(linked=marks)).blocks_of(note)
             self._notes.append(Note("\n".join(_lines(blocks)), list(_links(blocks))))
 
-    def _labelled(self, panel: Element) -> None:
+    def _panel(self, panel: Element) -> None:
+        """Its label and its headings hold for nothing after it."""
         label = panel.get(LABEL, "")
         if self._is_part:
             self._term = label
@@ -138,8 +143,12 @@ class Flow:
         elif tag == "table" and not is_layout(element, rows := rows_of(element)):
             self._table(element, rows)
         else:
+            start = len(self.blocks)
             self._children(element)
             self._end_paragraph(is_last=tag == "dd")
+            if tag == "section" and element.xpath("boolean(parent::section)"):
+                opening = self.blocks[start : start + 1]
+                self.blocks += (Heading("", b.level) for b in opening if isinstance(b, Heading))
 
     def _heading(self, element: Element, level: int | None) -> None:
         blocks = self._inner(element).blocks
@@ -162,9 +171,9 @@ class Flow:
         for child in element:
             if child.tag == "li":
                 number = stated_span(child.get("value") or str(number + 1))
-                inner = self._inner(child) if is_content(child) else Flow({})
+                inner = self._inner(child) if is_content(child) else Flow(self._page_notes)
             else:
-                inner = Flow(self._notes_at, in_cell=self._in_cell)
+                inner = Flow(self._page_notes, in_cell=self._in_cell)
                 inner._is_part = True
                 inner._element(child)
                 inner._end_paragraph(is_last=True)
@@ -184,7 +193,7 @@ class Flow:
         self.blocks += (block for block in titles if isinstance(block, Note))
 
     def _cell(self, element: Element) -> Spanning:
-        flow = self._inner(element, in_cell=True) if is_content(element) else Flow({})
+        flow = self._inner(element, in_cell=True) if is_content(element) else Flow(self._page_notes)
         is_header = element.tag == "th" or element.xpath("boolean(parent::*/parent::thead)")
         inner = [block for block in flow.blocks if isinstance(block, Table | Note)]
         text = "\n".join(_lines(flow.blocks))
@@ -206,10 +215,16 @@ class Flow:
         if is_heading:
             self.blocks.append(Heading(text, self._base_level + GUESSED_LEVEL, is_guess=True))
         elif text:
-            self.blocks.append(Paragraph(text, self._links))
+            self.blocks += _with_typed_bullets(text, self._links)
         self.blocks += self._notes
         self._text, self._links, self._notes = [], self._links if self._term else [], []
         self._is_bold = self._is_pictures = True
+
+
+def _with_typed_bullets(text: str, links: Sequence[str]) -> list[Block]:
+    lead, *items = _TYPED_BULLET.split(text)
+    listed = [Item([Paragraph(item, links)]) for item in items]
+    return [*[Paragraph(lead, links)] * bool(lead), *[List(listed)] * bool(items)]
 
 
 def _is_headline(text: str) -> bool:

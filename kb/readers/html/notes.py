@@ -1,15 +1,21 @@
 """Takes footnotes from the end of a page, so that each can be read beside its mark."""
 
 import re
+from typing import NamedTuple
 
 from kb.readers.html.tree import HEADINGS, Element, empty, roles, text_of
 
 _MARK = re.compile(r"\W*(\d{1,3}|[a-z]{1,2}|note \d+)?\W*")
+_LAST_ITEMS = "(//ol)[last()]/li"
 _OPENING_MARK = re.compile(r"^\s*(\[\w{1,3}\]|\d{1,3}[.):]|[*†‡]+)\s*")
 
 
-def take_notes(root: Element) -> dict[Element, Element | None]:
-    """Each link that is a note's mark, with the note if it is on this page."""
+class Notes(NamedTuple):
+    linked: dict[Element, Element | None]  # by the link that is its mark; None if it is elsewhere
+    numbers: set[str]  # that paragraphs start with, as notes with no link do
+
+
+def take_notes(root: Element) -> Notes:
     marks = [link for link in root.xpath("//a[contains(@href, '#')]") if _is_mark(link)]
     named = (
         {e.get("id") or e.get("name"): e for e in root.xpath("//*[@id or @name]")} if marks else {}
@@ -22,7 +28,10 @@ def take_notes(root: Element) -> dict[Element, Element | None]:
             if name not in taken:
                 taken[name] = _taken(named.get(name), mark)
             notes[mark] = taken[name]
-    return notes
+    blocks = root.iter("p", "div", "li", "small", "td") if root.find(".//sup") is not None else ()
+    openings = (re.match(r"\W*(\d{1,2})", next(block.itertext(), "")) for block in blocks)
+    numbers = {opening[1] for opening in openings if opening}
+    return Notes(notes, numbers | {str(n) for n, _ in enumerate(root.xpath(_LAST_ITEMS), 1)})
 
 
 def _is_mark(link: Element) -> bool:

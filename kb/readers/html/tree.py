@@ -16,11 +16,13 @@ _CDATA = re.compile(r"<!\[CDATA\[(.*?)\]\]>", re.DOTALL)
 _UNPARSED = re.compile(
     r"</(?:body|html)\s*>|\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", re.I
 )
+_FRACTION = re.compile(r"<sup>(\d+)</sup>\s*(?:/|\u2044|&frasl;)\s*<sub>(\d+)</sub>")
 _TOO_DEEP = "/*" * (MAX_NESTING + 1)
 
 
 def parsed(markup: str) -> Element:
     plain = _UNPARSED.sub("", _CDATA.sub(lambda text: html.escape(text[1]), markup))
+    plain = _FRACTION.sub(r" \1/\2", plain)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(f"<html><body>{plain}".encode(errors="replace"), parser)
     if root.xpath(_TOO_DEEP):

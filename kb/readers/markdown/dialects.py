@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from textwrap import dedent
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -17,9 +18,14 @@ from mdit_py_plugins.footnote import footnote_plugin
 from kb.readers.html.panels import LABEL
 from kb.readers.limits import MAX_NESTING
 
+_BOX_MARKS = ("!!!", "???", "===", ":::", "///")
 _INDENTED_BOX = re.compile(r"(!!!|\?\?\?\+?|===[+!]?)\s*(?=[\w\"])([\w -]*?)\s*(?:\"(.*)\")?\s*$")
-_FENCED_BOX = re.compile(r":::+\s*\{?([\w-]*)\}?[\s\[|]*(.*?)\]?\s*$")
-_ALERT = re.compile(r"\A\[!(\w+)\][+-]?")
+_FENCED_BOX = re.compile(r"(?::::+|///+)\s*\{?([\w-]*)\}?[\s\[|]*(.*?)\]?\s*$")
+_ALERT = re.compile(r"\A\[!(\w+)\][+-]? *(.*)")
+_HOLDS_MARKDOWN = re.compile(
+    r"\s*<(aside|details|summary|\w+ [^>]*markdown).*\n(\s*<.*\n)*(?!\s*<)"
+)
+_LABELLED_LINES = re.compile(r"([*_]*[^\W\d][\w /]{0,30}[*_]*:[*_]* .*(\n|\Z)){2,}")
 _DIRECTIVE = re.compile(
     r"\{(note|tip|hint|warning|caution|important|danger|admonition|seealso)\}(.*)"
 )
@@ -52,7 +58,7 @@ def _parser(is_mdx: bool) -> MarkdownIt:
         "fence", "box", _box, {"alt": ["paragraph", "reference", "blockquote"]}
     )
     parser.inline.ruler.after("footnote_ref", "wiki_link", _wiki_link)
-    parser.core.ruler.after("block", "alerts", _alerts)
+    parser.core.ruler.after("block", "intentions", _intentions)
     parser.core.ruler.after("inline", "placeholders", _placeholders)
     parser.normalizeLink = str  # type: ignore[method-assign, assignment]  # quoting is slow, and is undone
     for name, markup in {
@@ -74,9 +80,7 @@ def _writing_label(markup: str) -> Any:
 def _box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """An admonition or a tab: MkDocs indents its content, and others put it between fences."""
     first = state.bMarks[start] + state.tShift[start]
-    if state.src[first : first + 3] not in ("!!!", "???", "===", ":::") or state.is_code_block(
-        start
-    ):
+    if not state.src.startswith(_BOX_MARKS, first) or state.is_code_block(start):
         return False
     line = state.src[first : state.eMarks[start]]
     found = _INDENTED_BOX.match(line) or _FENCED_BOX.match(line)
@@ -89,7 +93,9 @@ def _box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     )
     state.push("html_block", "", 0).content = opening
     stop, indent = start + 1, state.sCount[start] + 4
-    while line[0] != ":" and stop < end and (state.isEmpty(stop) or state.sCount[stop] >= indent):
+    while (
+        line[0] not in ":/" and stop < end and (state.isEmpty(stop) or state.sCount[stop] >= indent)
+    ):
         stop += 1
     outer = state.blkIndent, state.lineMax
     state.blkIndent, state.lineMax = indent, stop
@@ -115,11 +121,16 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _alerts(state: StateCore) -> None:
-    """GitHub's `[!NOTE]`, and MyST's admonitions, which look like code."""
+def _intentions(state: StateCore) -> None:
+    """GitHub's `[!NOTE]`, lines of `label: value`, and Markdown in HTML or in MyST's fences."""
     for token in state.tokens:
         if token.type == "inline" and token.content.startswith("[!"):
-            token.content = _ALERT.sub(lambda alert: f"{alert[1].title()}:", token.content)
+            token.content = _ALERT.sub(lambda a: f"{a[2] or a[1].title()}:", token.content)
+        elif token.type == "inline" and _LABELLED_LINES.fullmatch(token.content):
+            token.content = token.content.replace("\n", "  \n")
+        elif token.type == "html_block" and (tags := _HOLDS_MARKDOWN.match(token.content)):
+            inner = state.md.render(dedent(token.content[tags.end() :]), state.env)
+            token.content, token.map = tags[0] + inner, None
         elif token.type == "fence" and (found := _DIRECTIVE.match(token.info)):
             inner = state.md.render(re.sub(r"\A(:[\w-]+:.*\n)+", "", token.content))
             token.type, token.map = "html_block", None

@@ -15,7 +15,21 @@ def test_html_keeps_content_and_links_but_not_navigation(read, tmp_path):
 @pytest.mark.parametrize(
     ("markup", "wanted"),
     [
-        ("60<sup>3</sup> seats<sup>a</sup>, £9<sup>2</sup>.<sup>[4]</sup>", "60 seats, £9."),
+        (
+            "60<sup>3</sup> seats<sup>a</sup>, £9<sup>1</sup>.<sup>[4]</sup><p><sup>3</sup> Or so.",
+            "60 seats, £9.\nOr so.",
+        ),
+        ("12<sup>2</sup> is 3<sup>1</sup>/<sub>2</sub> too few", "12^2 is 3 1/2 too few"),
+        (
+            "<style>.c1{color:red;text-decoration:line-through}.c2{vertical-align:super}</style><span class=c1>3</span>10<span class=c2>3</span>",
+            "10^3",
+        ),
+        ("<span class=badge>4</span><span class=badge>5</span>", "4 5"),
+        ("Bring:<br>- a map<br>- a key", "Bring:\n- a map\n- a key"),
+        (
+            "<p>Bring:<p style='mso-list:l0 level2 lfo1'><span style='mso-list:Ignore'>o</span>a <b>map</b>",
+            "Bring:\n  - a map",
+        ),
         ("10<sup>6</sup> cm<sup>3</sup>, 2<sup>n</sup>, 3<sup>rd</sup>", "10^6 cm³, 2^n, 3rd"),
         ("5 × 10<sup>−3</sup> of CO<sub>2</sub>, 11<sub>2</sub>", "5 × 10^-3 of CO2, 11_2"),  # noqa: RUF001
         ('60<span style="vertical-align: super">1</span> seats', "60 seats"),
@@ -42,6 +56,13 @@ def test_inline_markup_keeps_the_meaning(shown, markup, wanted):
 
 def test_typed_superscripts_are_read_alike():
     assert tidy("60¹ seats on 9 m², 10⁶ J, ¹⁴C") == "60 seats on 9 m², 10^6 J, ¹⁴C"
+
+
+def test_a_heading_ends_with_the_box_that_it_is_in(shown):
+    page = """<h2>Hall</h2><aside><h2>Also</h2>Barn.</aside><div class=card><div class=card-header>Voss</div>
+        Ida.</div><section><section><h3>Fees</h3>None.</section>Book early.</section>"""
+    wanted = ["Also | Barn.", "Voss | Ida.", "Fees | None."]
+    assert shown("a.html", page) == [*(f"Hall > {line}" for line in wanted), "Hall | Book early."]
 
 
 def test_a_note_is_read_beside_its_mark(shown):
@@ -83,6 +104,8 @@ def test_each_panel_is_under_the_words_that_open_it(shown, page):
             '<i class="fa fa-check" aria-hidden=true></i>',
             '<i class="fa fa-times" aria-hidden=true></i>',
         ),
+        ('<i class="bi bi-check-lg"></i>', '<i class="bi bi-x"></i>'),
+        ('<div class="checkbox checkbox-on"></div>', '<div class="checkbox checkbox-off"></div>'),
         ("<svg><title>Yes</title></svg>", "<svg aria-label=No></svg>"),
         ('<ac:emoticon ac:name="tick"/>', '<ac:emoticon ac:name="cross"/>'),
     ],

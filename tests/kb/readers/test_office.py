@@ -57,7 +57,7 @@ def test_word_keeps_headings_lists_and_tables_but_not_page_headers(
 @pytest.mark.parametrize(
     ("markup", "wanted"),
     [
-        (run("It seats 60") + run("2", '<w:vertAlign w:val="superscript"/>'), "It seats 60"),
+        (run("It seats 60") + run("1", '<w:vertAlign w:val="superscript"/>'), "It seats 60"),
         (
             run("30", "<w:strike/>")
             + run("35", "<w:dstrike/>")
@@ -170,7 +170,7 @@ def test_odt_reads_as_it_is_printed(read, shown, opendocument):
         """<o:text><t:p t:style-name="Title">Handbook</t:p>
         <t:tracked-changes><t:deletion><t:p>Gone.</t:p></t:deletion></t:tracked-changes>
         <t:h t:outline-level="1">Voss</t:h><t:h t:outline-level="2">Hall</t:h>
-        <t:p>It seats<t:s/><t:span t:style-name="struck">30</t:span>60<t:span t:style-name="up">2</t:span><t:note>
+        <t:p>It seats<t:s/><t:span t:style-name="struck">30</t:span>60<t:span t:style-name="up">1</t:span><t:note>
         <t:note-citation>1</t:note-citation><t:note-body><t:p>Upstairs.</t:p></t:note-body></t:note>
         <d:frame><d:text-box><t:p>Mind!</t:p></d:text-box></d:frame> guests<o:annotation><t:p>Sure?</t:p></o:annotation>.</t:p>
         <t:list><t:list-item><t:p>chairs</t:p></t:list-item></t:list>
@@ -190,7 +190,7 @@ def test_odt_reads_as_it_is_printed(read, shown, opendocument):
 def test_rtf_reads_as_it_is_printed(shown):
     source = r"""{\rtf1\ansi\ansicpg1252{\stylesheet{\s0 Normal;}{\s1 heading 1;}{\s2 heading 2;}}
     \pard\s1 Handbook\par\pard\s2 K\'f6ln\par
-    \pard It {\i seats} {\strike 30}60{\super 2} in C:\\i{\footnote\pard Upstairs.} \u8364?5.\par
+    \pard It {\i seats} {\strike 30}60{\super 1} in C:\\i{\footnote\pard Upstairs.} \u8364?5.\par
     \trowd\cellx900\cellx1800\pard\intbl Van\cell Crew\cell\row
     \trowd\cellx900\cellx1800\pard\intbl Otter\cell Ida\cell\row}"""
     assert shown("a.rtf", re.sub(r"\n +", "\n", source)) == [

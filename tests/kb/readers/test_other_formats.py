@@ -7,6 +7,15 @@ import pytest
 from kb.errors import InputError
 
 
+def test_plain_text_keeps_short_lines_and_columns_apart(shown):
+    wrapped = "The hall by the quay is let by the hour, and its keys are with\nIda Ek until May."
+    text = f"Name: Ida\nRoom: 12\n\n{wrapped}\n\nTool\tCount\tFee\nSaw\t\t5"
+    assert shown("a.txt", text) == [
+        "Name: Ida\nRoom: 12\n" + wrapped.replace("\n", " "),
+        "Tool: Saw; Fee: 5",
+    ]
+
+
 def test_json_lines_keep_their_other_fields(read):
     lines = [
         {"id": 1, "text": "It leaks.", "by": {"name": "Ida"}, "days": 0, "vector": [0.5] * 64},
@@ -143,16 +152,18 @@ def test_an_epub_is_read_in_the_order_of_its_spine(read, shown, tmp_path):
 def test_a_mail_has_its_sender_its_text_once_and_its_attachments(read, shown, warned, has_html):
     mail, earlier = EmailMessage(), EmailMessage()
     mail["Subject"], mail["From"], earlier["Subject"] = "Köln hall", "Peña <p@example.org>", "Keys"
-    mail.set_content("It costs\n> £60.", charset="iso-8859-1", cte="quoted-printable")
+    mail.set_content("> Is it free?\nIt costs £60.", charset="iso-8859-1", cte="quoted-printable")
     if has_html:
-        mail.add_alternative("<p>It costs <s>£30</s>£60.", subtype="html")
+        mail.add_alternative(
+            "<blockquote>Is it free?</blockquote>It costs <s>£30</s>£60.", subtype="html"
+        )
     earlier.set_content("Ida has them.")
     mail.add_attachment(b"Van,Crew\nOtter,Ida", "text", "csv", filename="../vans.csv")
     mail.add_attachment(b"\0", "application", "zip", filename="old.zip")
     mail.add_attachment(earlier)
     assert shown("a.eml", bytes(mail)) == [
         "From: Peña <p@example.org>",
-        "It costs £60.",
+        "Is it free?\nIt costs £60.",
         "../vans.csv | Van: Otter; Crew: Ida",
         "Keys | Ida has them.",
     ]
