@@ -5,6 +5,11 @@ import unicodedata
 from collections.abc import Container
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+# What Word stores for the commonest signs of the fonts Wingdings and Symbol.
+_STAND_INS = str.maketrans(
+    "\uf0fc\uf0fb\uf0fe\uf0fd\uf0a8\uf0b1\uf06d\uf0b0\uf0b4\uf0a3\uf0b3\uf0b7\u2011",
+    "✓✗☑☒☐±\u03bc°\xd7≤≥•-",
+)
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _RAISE, _LOWER = (
     str.maketrans(*pair)
@@ -23,7 +28,7 @@ _NUMBERED = re.compile(r"(?<![^\W_])[A-Z]$")  # "Plan B", which has a note and i
 def tidy(text: str) -> str:
     """On one line."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\u2011", "-")
+        text = unicodedata.normalize("NFC", text).translate(_STAND_INS)
         text = _TYPED_FRACTION.sub(lambda f: unicodedata.normalize("NFKC", f" {f[1]}/{f[2]}"), text)
         text = _TYPED_RAISED.sub(lambda run: raised(_before(run), run[0].translate(_LOWER)), text)
     return " ".join(_INVISIBLE.sub("", text).split())

@@ -27,7 +27,9 @@ def linear(element: Element) -> str:
     children = [c for c in element.iterchildren("*") if not _name(c).endswith(("Pr", *_UNSHOWN))]
     parts = list(map(linear, children))
     if name in _FORMS and _FORMS[name].count("{}") == len(parts):
-        return _FORMS[name].format(*map(_enclosed, parts))
+        text, after = _FORMS[name].format(*map(_enclosed, parts)), element.getnext()
+        opening = "" if after is None else "".join(after.itertext()).strip()[:1]
+        return f"({text})" if opening.isalnum() else text  # or the two would run together
     if name == "rad" and len(parts) == 2 and parts[0]:
         return _FORMS["mroot"].format(*map(_enclosed, reversed(parts)))
     if name in ("rad", "msqrt"):

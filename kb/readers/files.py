@@ -105,11 +105,13 @@ def _reader(path: Path, any_as_text: bool) -> tuple[str, str]:
 
 
 def _telling_doubts(path: Path, blocks: Iterable[Block]) -> Iterator[Block]:
+    told = set()
     for block in blocks:
-        if isinstance(block, Doubt):
-            _log.warning("%s: %s", path, block.message)
-        else:
+        if not isinstance(block, Doubt):
             yield block
+        elif block not in told:
+            told.add(block)
+            _log.warning("%s: %s", path, block.message)
 
 
 def _linked_files(path: Path, targets: Iterable[str]) -> list[str]:

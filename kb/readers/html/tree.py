@@ -30,6 +30,14 @@ def parsed(markup: str) -> Element:
     return root
 
 
+def styled(markup: str, *, is_bold: bool, is_struck: bool, shift: float) -> str:
+    """Another format's run of text, as HTML. `shift` is above 0 for a superscript."""
+    tags = {"b": is_bold, "sup": shift > 0, "sub": shift < 0, "s": is_struck}
+    for tag in (tag for tag, applies in tags.items() if applies):
+        markup = f"<{tag}>{markup}</{tag}>"
+    return markup
+
+
 def text_of(element: Element) -> str:
     return "".join(map(str, element.itertext()))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from kb.readers.blocks import Document, Doubt
 from kb.readers.equations import linear
 from kb.readers.html import html_blocks
-from kb.readers.html.tree import Element
+from kb.readers.html.tree import Element, styled
 from kb.readers.office.odf_package import OdfPackage, name_of, stated
 from kb.readers.office.package import parsed_xml
 from kb.readers.tables.grid import stated_span
@@ -96,15 +96,7 @@ class _HtmlWriter:
 
     def _styled(self, element: Element, inner: str) -> str:
         look = self.package.look(stated(element, "style-name"))
-        tags = {
-            "b": look.is_bold,
-            "s": look.is_unread,
-            "sup": look.shift > 0,
-            "sub": look.shift < 0,
-        }
-        for tag in (tag for tag, applies in tags.items() if applies):
-            inner = f"<{tag}>{inner}</{tag}>"
-        return inner
+        return styled(inner, is_bold=look.is_bold, is_struck=look.is_unread, shift=look.shift)
 
     def _object(self, element: Element) -> str:
         folder = stated(element, "href").removeprefix("./").rstrip("/")

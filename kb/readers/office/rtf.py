@@ -10,11 +10,12 @@ import anydoc
 from kb.errors import InputError
 from kb.readers.blocks import Document
 from kb.readers.html import html_blocks
+from kb.readers.html.tree import styled
 from kb.readers.titles import headed
 
 # anydoc reports italics, which we do not need, but no superscripts, which it would glue to the
-# number before them. So it is given the one as the other.
-_STYLE_WORD = re.compile(rb"\\[\\{}]|\\(i|super|nosupersub|up)(-?\d+)?(?![a-z\d])")
+# number before them. So it is given the one as the other. It is given hidden text as struck out.
+_STYLE_WORD = re.compile(rb"\\[\\{}]|\\(i|v|super|nosupersub|up)(-?\d+)?(?![a-z\d])")
 _UNUSED_WORD = b"\\kerning0"
 _HEADING_STYLE = re.compile(rb"\{(\\s\d+)\b[^{};]* heading ([1-9]);", re.IGNORECASE)
 
@@ -25,7 +26,7 @@ def read_rtf(path: Path) -> Document:
         return Document([])
     if not data.startswith(b"{\\rtf"):
         raise InputError(f"{path}: not RTF, whatever its name says")
-    document = anydoc.to_document(_STYLE_WORD.sub(_italic_if_raised, _outlined(data)), "rtf")
+    document = anydoc.to_document(_STYLE_WORD.sub(_restyled, _outlined(data)), "rtf")
     notes = (f'<aside id="note:{escape(n.id)}">{_blocks(n.blocks)}</aside>' for n in document.notes)
     return headed(path, html_blocks(_blocks(document.blocks) + "".join(notes)))
 
@@ -40,7 +41,9 @@ def _outlined(data: bytes) -> bytes:
     return re.sub(rb"\\\\|\\s\d+", outlined, data)
 
 
-def _italic_if_raised(word: re.Match[bytes]) -> bytes:
+def _restyled(word: re.Match[bytes]) -> bytes:
+    if word[1] == b"v":
+        return b"\\strike" + (word[2] or b"")
     if not word[1] or word[1] == b"i":
         return _UNUSED_WORD if word[1] else word[0]
     return b"\\i0" if word[1] == b"nosupersub" or word[2] == b"0" else b"\\i"
@@ -81,6 +84,5 @@ def _inline(inline: anydoc.Inline) -> str:
         return f"<input type=checkbox{' checked' * bool(inline.checked)}>"
     text = "<br>" if inline.kind == "line_break" else escape(inline.text or "")
     if style := inline.style:
-        for tag, applies in {"sup": style.italic, "b": style.bold, "s": style.strike}.items():
-            text = f"<{tag}>{text}</{tag}>" if applies else text
+        return styled(text, is_bold=style.bold, is_struck=style.strike, shift=style.italic)
     return text

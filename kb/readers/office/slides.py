@@ -13,14 +13,14 @@ from pptx import Presentation
 from kb.readers.blocks import Block, Document, Doubt, Heading, Item, List, Table
 from kb.readers.equations import linear
 from kb.readers.html import html_blocks
-from kb.readers.html.tree import Element
+from kb.readers.html.tree import Element, styled
 from kb.readers.limits import check_zip
 from kb.readers.office.package import parsed_xml, remove, transitional, unwrap
+from kb.readers.office.slide_order import in_reading_order, role_of
 
 _FURNITURE = ("DATE", "FOOTER", "HEADER", "SLIDE_NUMBER")
 _BULLETED = ("BODY", "OBJECT")
 _SLIDE_LEVEL = 2
-_SAME_ROW = 250_000  # EMU, about 7 mm
 _RELATIONSHIPS = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 
 
@@ -37,7 +37,7 @@ def read_slides(path: Path) -> Document:
         if slide.element.find(".//{*}oleObj") is not None:
             blocks.append(Doubt(f"the file embedded in slide {page} was not read"))
     has_cover = any(
-        _role(shape) == "CENTER_TITLE" for slide in slides[:1] for shape in slide.shapes
+        role_of(shape) == "CENTER_TITLE" for slide in slides[:1] for shape in slide.shapes
     )
     titles = (b.text for b in blocks[1:2] if isinstance(b, Heading) and has_cover)
     return Document(blocks, next(titles, ""))
@@ -57,11 +57,12 @@ def _without_fallbacks(markup: bytes) -> bytes:
 
 
 def _shapes(shapes: Any, slide: Any) -> Iterator[str]:
-    def place(shape: Any) -> tuple[bool, int, int]:
-        return not _role(shape).endswith("TITLE"), (shape.top or 0) // _SAME_ROW, shape.left or 0
-
-    for shape in _in_columns(sorted(shapes, key=place)):
-        role = _role(shape)
+    for shape in in_reading_order(list(shapes)):
+        if isinstance(shape, list):
+            rows = ("".join(f"<td>{_text(box.element, slide)}" for box in row) for row in shape)
+            yield f"<table><tr>{'<tr>'.join(rows)}</table>"
+            continue
+        role = role_of(shape)
         if hasattr(shape, "shapes"):
             yield from _shapes(shape.shapes, slide)
         elif role in ("TITLE", "CENTER_TITLE", "VERTICAL_TITLE"):
@@ -81,27 +82,9 @@ def _shapes(shapes: Any, slide: Any) -> Iterator[str]:
             )
 
 
-def _in_columns(shapes: list[Any]) -> Iterator[Any]:
-    """Of captions side by side, each is followed by the box that is under it."""
-    while shapes:
-        yield (shape := shapes.pop(0))
-        if not _role(shape).endswith("TITLE") and None not in (shape.left, shape.width):
-            size = shape.left, shape.width
-            under = [s for s in shapes if _is_near((s.left or 0, s.width or 0), size)]
-            shapes[:] = under[:1] + [other for other in shapes if other not in under[:1]]
-
-
-def _is_near(one: tuple[int, int], other: tuple[int, int]) -> bool:
-    return all(abs(a - b) < _SAME_ROW for a, b in zip(one, other, strict=True))
-
-
 def _has_bullets(shape: Any, slide: Any) -> bool:
     model = slide.slide_layout.placeholders.get(idx=shape.placeholder_format.idx)
     return model is None or model.element.find(".//{*}lvl1pPr/{*}buNone") is None
-
-
-def _role(shape: Any) -> str:
-    return str(shape.placeholder_format.type.name) if shape.is_placeholder else ""
 
 
 def _text(holder: Element, slide: Any, *, is_list: bool = False) -> str:
@@ -127,8 +110,8 @@ def _run(run: Element, slide: Any) -> str:
         return text
     shift = float(settings.get("baseline", "0").rstrip("%"))
     is_struck = settings.get("strike", "noStrike") != "noStrike"
-    for tag, applies in {"sup": shift > 0, "sub": shift < 0, "s": is_struck}.items():
-        text = f"<{tag}>{text}</{tag}>" if applies else text
+    is_bold = settings.get("b") in ("1", "true")
+    text = styled(text, is_bold=is_bold, is_struck=is_struck, shift=shift)
     for link in settings.iterfind("{*}hlinkClick"):
         target = slide.part.rels.get(link.get(f"{_RELATIONSHIPS}id"))
         if target and target.is_external:

@@ -9,6 +9,7 @@ from kb.readers.pdf.fields import with_fields
 from kb.readers.pdf.words import Box, Word, box_of, page_words
 
 _COLUMN_GAP = 1.1  # in font sizes; a space between words is about a quarter
+_FOOT = 0.6  # of a page's height
 
 
 class Run(NamedTuple):
@@ -53,6 +54,7 @@ class PdfTable:
     rows: list[list[PdfCell]]
     top: float
     page: int
+    reaches_foot: bool  # of its page, so that it may go on overleaf
 
 
 Content = PdfLine | PdfTable
@@ -94,7 +96,7 @@ def _table(
             for column, left in enumerate(lefts if box.top <= top < box.bottom else ()):
                 if box.left <= left < box.right:
                     row[column] = PdfCell(lines, left > box.left, top > box.top)
-    return PdfTable(rows, table.bbox[1], page)
+    return PdfTable(rows, table.bbox[1], page, table.bbox[3] > _FOOT * table.page.height)
 
 
 def _distance(cell: Box, word: Box) -> float:

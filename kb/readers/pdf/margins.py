@@ -10,7 +10,7 @@ _MARGIN = 0.1  # of a page's height
 _APART = r"[|•·\u2013\u2014-]"
 # A number that says it is the page's, or that stands by itself. "Invoice 7041" has none.
 _PAGE_NUMBER = re.compile(
-    rf"""(\b(page|pg|p|seite|página)\.?\ ?|(^|{_APART}\ )\W*) (\d{{1,4}}|[ivx]{{1,5}})
+    rf"""(\b(page|pg|p|seite|página)\.?\ ?|(^|{_APART}\ )\W*) (\d{{1,3}}|[ivx]{{1,5}})
     (\ ?(of|/|von|de)\ ?\d+)? (?=\W*$|\ {_APART}) | \bpage\ \d+""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -21,9 +21,7 @@ def without_running_lines(pages: Sequence[tuple[float, list[Content]]]) -> list[
     """Takes each page's height and content."""
     keys = [[_key(item, height) for item in items] for height, items in pages]
     seen = Counter(key for page in keys for key in set(page) if key)
-    running = {
-        key for key, n in seen.items() if n >= max(2, len(pages) / 3) or key[0].strip() == "#"
-    }
+    running = {key for key, n in seen.items() if n >= max(2, len(pages) / 3) or key[0] == "#"}
     return [
         [
             item
@@ -41,7 +39,7 @@ def _key(item: Content, height: float) -> tuple[str, int] | None:
     if len(text.split()) > _LEAST_WORDS and item.top > height / 2:
         text = re.sub(rf"^{item.page}\b|\b{item.page}$", "#", text)
     is_figures = len(item.runs) > 2 and text.count("#") > 1  # a table's row, and not a footer
-    return None if is_figures else (re.sub(r"^\W*#\W*$", "#", text), round(item.top / 4))
+    return None if is_figures else (re.sub(r"^[^\w#]*#[^\w#]*$", "#", text), round(item.top / 4))
 
 
 def _heads_table(line: Content, following: Sequence[Content]) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from kb.readers.blocks import GUESSED_LEVEL, Block, Heading, Item, List, Paragraph
 from kb.readers.characters import tidy
 from kb.readers.pdf.lines import Content, PdfCell, PdfLine, PdfTable
-from kb.readers.pdf.unruled import unruled_rows
+from kb.readers.pdf.unruled import stays_in_table, unruled_rows
 from kb.readers.tables import table_blocks
 from kb.readers.tables.grid import Cell, GridRow
 
@@ -20,6 +20,7 @@ _CLAUSE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _LARGER, _LONGEST_HEADING = 1.12, 90
+_REMEMBERED = 12  # lines
 _SLACK = 3  # points
 
 
@@ -59,16 +60,21 @@ class Typesetting:
     ) -> bool:
         first, last = group[0], group[-1]
         if isinstance(last, PdfTable) and isinstance(item, PdfTable):
-            return item.page > last.page and len(item.rows[0]) == len(last.rows[0])
+            is_overleaf = item.page > last.page and last.reaches_foot
+            return is_overleaf and len(item.rows[0]) == len(last.rows[0])
         if not (
             isinstance(first, PdfLine) and isinstance(last, PdfLine) and isinstance(item, PdfLine)
         ):
             return False
-        if len(first.runs) > 1:
-            return _stays_in_table(
-                [g for g in group[-9:] if isinstance(g, PdfLine)], item, following
-            )
-        if len(item.runs) > 1 or _BULLET.match(item.text) or abs(item.size - last.size) > 0.5:
+        recent = [line for line in group[-_REMEMBERED:] if isinstance(line, PdfLine)]
+        if any(len(line.runs) > 1 for line in recent):
+            return stays_in_table(recent, item, following)
+        if len(item.runs) > 1:  # the top of a header's cell may stand above the rest of it
+            is_close = 0 < item.top - last.top < 1.45 * item.size
+            rows = (row for row in (item, following) if isinstance(row, PdfLine))
+            first_column = min(row.runs[0].right for row in rows)
+            return is_close and all(line.runs[0].left > first_column for line in recent)
+        if _BULLET.match(item.text) or abs(item.size - last.size) > 0.5:
             return False
         if item.is_clause or last.text.endswith("\n"):
             return False
@@ -85,7 +91,7 @@ class Typesetting:
     def _blocks(self, group: Sequence[Content]) -> Iterator[Block]:
         lines = [item for item in group if isinstance(item, PdfLine)]
         if not lines or sum(len(line.runs) > 1 for line in lines) > 1:
-            ruled = [(row, t.page) for t in group if isinstance(t, PdfTable) for row in t.rows]
+            ruled = _ruled_rows([table for table in group if isinstance(table, PdfTable)])
             rows = enumerate(ruled or unruled_rows(lines))
             yield from table_blocks(
                 GridRow(list(map(self._cell, cells)), n or 1, page) for n, (cells, page) in rows
@@ -161,24 +167,19 @@ def _with_numbers_joined(content: Sequence[Content]) -> list[Content]:
     return joined
 
 
-def _stays_in_table(table: Sequence[PdfLine], line: PdfLine, following: Content | None) -> bool:
-    last, [*_, full] = table[-1], sorted(table, key=lambda row: len(row.runs))
-    step = line.top - last.top if line.page == last.page else 0
-    if len(line.runs) > 1:
-        return step < 4 * line.size and not last.text.endswith("\n")
-    [run] = line.runs
-    if (
-        line.is_clause
-        or abs(line.size - last.size) > 0.5
-        or not -line.size < step < 3.2 * line.size
-    ):
-        return False
-    if run.left > full.runs[0].right:
-        return True
-    # In the first column: the rest of a cell, or the start of one whose row comes next.
-    is_above_row = (
-        isinstance(following, PdfLine)
-        and len(following.runs) > 1
-        and following.top - line.top < 1.45 * line.size
-    )
-    return run.right < full.runs[1].left and (0 < step < 1.45 * line.size or is_above_row)
+def _ruled_rows(parts: Sequence[PdfTable]) -> list[tuple[list[PdfCell], int]]:
+    """With their pages. A row that a page's end cuts in two is joined again."""
+    rows: list[tuple[list[PdfCell], int]] = []
+    for part in parts:
+        own = part.rows[bool(rows) and _texts(part.rows[0]) == _texts(rows[0][0]) :]
+        if rows and own and not own[0][0].lines and not all(cell.lines for cell in own[0][1:]):
+            for place, cell in enumerate(own.pop(0)):
+                rows[-1][0][place] = (top := rows[-1][0][place])._replace(
+                    lines=top.lines + cell.lines
+                )
+        rows += ((row, part.page) for row in own)
+    return rows
+
+
+def _texts(row: Sequence[PdfCell]) -> list[str]:
+    return [line.text for cell in row for line in cell.lines]

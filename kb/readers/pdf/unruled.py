@@ -1,5 +1,6 @@
 """Finds the rows and columns of a PDF table that has no rules."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from kb.readers.pdf.lines import Content, PdfCell, PdfLine, Run
 
 _TIGHTER = 0.85  # a wrapped line's step, as a share of that between rows
+_FIGURE = re.compile(r"\W*\d[\d.,]*\W*")
 _TALLEST_ROW, _FEW_WORDS = 14, 4
 
 
@@ -50,6 +52,28 @@ def _place(line: PdfLine, lines: list[PdfLine]) -> None:
         lines.insert(place, line)
 
 
+def stays_in_table(table: Sequence[PdfLine], line: PdfLine, following: Content | None) -> bool:
+    last, full = table[-1], max(reversed(table), key=lambda row: len(row.runs))
+    step = line.top - last.top if line.page == last.page else 0
+    if len(line.runs) > 1:
+        return step < 4 * line.size and not last.text.endswith("\n")
+    [run] = line.runs
+    if line.is_clause or line.size > full.size + 0.5 or not -line.size < step < 3.2 * line.size:
+        return False
+    if run.left > full.runs[0].right:
+        return True
+    # In the first column: part of a cell, or the name of a section.
+    if not (isinstance(following, PdfLine) and len(following.runs) > 1):
+        return run.right < full.runs[1].left and 0 < step < 1.45 * line.size
+    is_in_line = all(
+        any(own.left < other.right and other.left < own.right for own in following.runs)
+        for other in full.runs[1:]
+    )
+    is_header = following.is_bold and full.is_bold
+    is_next = following.top - line.top < (2.5 if is_in_line and not is_header else 1.45) * line.size
+    return run.right < full.runs[1].left and (0 < step < 1.45 * line.size or is_next)
+
+
 def unruled_rows(lines: Sequence[PdfLine]) -> list[tuple[list[PdfCell], int]]:
     """Each row's cells, and its page. Cells may wrap."""
     columns = _columns(lines)
@@ -90,11 +114,29 @@ def _row_starts(lines: Sequence[PdfLine], places: Sequence[Sequence[int]]) -> li
     is_spaced = bool(known) and known[0] < _TIGHTER * usual and known[0] < 1.45 * lines[0].size
     has_capitals = sum(line.text[0].isupper() for line in lines[1:]) >= len(lines) / 4
     starts = [True]
-    for line, own, step in zip(lines[1:], places[1:], steps, strict=True):
-        if is_spaced and step is not None:
+    for (above, line), (over, own), step in zip(
+        pairwise(lines), pairwise(places), steps, strict=True
+    ):
+        if _is_figure_under_figure(above, over, line, own):
+            starts.append(True)
+        elif is_spaced and step is not None:
             starts.append(step > max(1.1 * known[0], min(1.45 * line.size, _TIGHTER * usual)))
+        elif own == [0] or (over == [0] and starts[-1]):  # a section's name, or the rest of a cell
+            is_apart = places[1] == [0] and step is not None and step > 1.45 * line.size
+            starts.append(line.is_bold != above.is_bold or is_apart or over == [0] != own)
         else:
             goes_on = all(r.text[0].islower() for r in line.runs) and not lines[0].text.islower()
             is_full = len(own) > 1 and (own[0] == 0 or len(own) > most / 2)
             starts.append(is_full and not (goes_on and (len(own) < most or has_capitals)))
     return starts
+
+
+def _is_figure_under_figure(
+    above: PdfLine, over: Sequence[int], line: PdfLine, own: Sequence[int]
+) -> bool:
+    """A number does not wrap."""
+    upper, lower = (
+        {place for place, run in zip(places, each.runs, strict=True) if _FIGURE.fullmatch(run.text)}
+        for each, places in ((above, over), (line, own))
+    )
+    return bool(upper & lower)

@@ -10,6 +10,11 @@ from kb.readers.tables import table_blocks
 from kb.readers.tables.grid import GridRow
 
 _UNNAMED = re.compile(r"Sheet ?\d*")
+_SIGNS = {
+    "Wingdings": dict(zip("üûþý¨o", "✓✗☑☒☐☐", strict=True)),
+    "Wingdings 2": dict(zip("PORT£", "✓✗☑☒☐", strict=True)),
+    "Webdings": dict(zip("ar", "✓✗", strict=True)),
+}
 
 
 class Run(NamedTuple):
@@ -28,6 +33,11 @@ def cell_text(runs: Iterable[Run]) -> str:
                 (raised if run.shift > 0 else lowered)(text, run.text) if run.shift else run.text
             )
     return text.replace("\n", " ")
+
+
+def in_font(text: str, font: str | None) -> str:
+    """A tick or a cross that is typed as a letter of a font of signs."""
+    return _SIGNS.get(font or "", {}).get(text, text)
 
 
 def sheet_blocks(name: str, rows: Iterable[GridRow], *, is_alone: bool) -> Iterator[Block]:

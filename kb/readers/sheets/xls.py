@@ -12,7 +12,7 @@ import xlrd
 from kb.errors import InputError
 from kb.readers.blocks import Block, Document
 from kb.readers.sheets.formats import shown
-from kb.readers.sheets.workbook import Run, cell_text, sheet_blocks
+from kb.readers.sheets.workbook import Run, cell_text, in_font, sheet_blocks
 from kb.readers.tables.grid import Cell, GridRow, Merge, merged_rows
 
 _SHIFTS = {1: 1, 2: -1}
@@ -60,7 +60,8 @@ def _cell(book: Any, sheet: Any, row: int, column: int) -> Cell:
         for (start, font), (end, _) in pairwise([*changes, (len(text), 0)])
     )
     said = cell_text(Run(t, bool(f.struck_out), _SHIFTS.get(f.escapement, 0)) for t, f in runs if t)
-    return Cell(said, book.font_list[style.font_index].weight > 400)
+    own = book.font_list[style.font_index]
+    return Cell(in_font(said, own.name), own.weight > 400)
 
 
 def _value(cell: Any, form: str, date_system: int) -> object:

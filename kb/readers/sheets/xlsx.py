@@ -18,12 +18,12 @@ from kb.readers.blocks import Block, Document, Doubt
 from kb.readers.limits import check_zip
 from kb.readers.office.package import is_strict, transitional
 from kb.readers.sheets.formats import shown
-from kb.readers.sheets.workbook import Run, cell_text, sheet_blocks
+from kb.readers.sheets.workbook import Run, cell_text, in_font, sheet_blocks
 from kb.readers.tables.grid import EMPTY, Cell, GridRow, Merge, merged_rows
 
 # openpyxl gives none of these while it streams.
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
-_UNCALCULATED = re.compile(rb"</(\w+:)?f>(?!\s*<(\w+:)?v[^>/]*>[^<])")
+_UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?!<v>[^<])')
 _STYLED_IN_CELL = re.compile(rb"<is>\s*<r>")
 _SHIFTS = {"superscript": 1, "subscript": -1}
 _REMARKS = re.compile(r"xl/(threaded)?comments", re.IGNORECASE)
@@ -53,6 +53,10 @@ def _sheets(path: Path) -> Iterator[Block]:
             )
             rows = merged_rows(_rows(*(form[sheet.title] for form in forms)), merges)
             yield from sheet_blocks(sheet.title, rows, is_alone=len(sheets) == 1)
+            if has_formulas:
+                yield Doubt(
+                    f"formulas on {sheet.title} have no saved result, and were read as typed"
+                )
         if any(map(_REMARKS.match, package.namelist())):
             yield Doubt("the comments on its cells were not read")
 
@@ -91,7 +95,7 @@ def _cell(cell: Any) -> Cell:
         runs = [
             Run(shown(getattr(value, "text", value), cell.number_format or ""), bool(font.strike))
         ]
-    return Cell(cell_text(runs), bool(font.b))
+    return Cell(in_font(cell_text(runs), font.name), bool(font.b))
 
 
 def _run(text: str, font: Any) -> Run:

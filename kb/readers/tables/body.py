@@ -21,15 +21,18 @@ def body_tables(
     repeats, rows = [row.texts for row in header if len(names) > 1], list[Row]()
     section, continues = list[str](), False
     yield from (note for row in header for cell in row.cells for note in cell.inner)
+    has_sections = None
     for row, following in pairwise(chain(body, [None])):
         assert row is not None
-        is_across = (len(names) > 1 or row.is_wide) and _is_across(row)
+        if has_sections is None:  # plain lines are sections where the body opens with one
+            has_sections = len(names) > 2 and len(row.cells) == 1
+        is_across = (len(names) > 1 or row.is_wide) and _is_across(row, has_sections)
         if rows and (is_across or len(rows) == _ROWS_AT_ONCE):
             yield Table(rows, captions + section, continues)
             rows, continues = [], True
         if not is_across:
             rows += [] if row.texts in repeats else [_row(row, names)]
-        elif following and not _is_across(following) and len(row.first.text) <= _LONGEST_SECTION:
+        elif following and not following.is_line and len(row.first.text) <= _LONGEST_SECTION:
             section = [as_label(row.first.text)]
         else:
             yield Paragraph(row.first.text, row.links, row.page)
@@ -55,13 +58,13 @@ def form_tables(form: Iterable[GridRow], captions: list[str]) -> Iterator[Block]
             yield from map(Paragraph, section)
 
 
-def _is_across(row: GridRow) -> bool:
+def _is_across(row: GridRow, has_sections: bool) -> bool:
     if len(row.cells) > 1 and not (row.cells[1].from_left or not row.cells[0].text):
         return False  # the usual row, told quickly
     return (
         row.is_line
         and not row.first.from_above
-        and bool((row.is_wide and row.columns[0] == 0) or row.is_marked or row.gap)
+        and bool((row.is_wide and row.columns[0] == 0) or row.is_marked or row.gap or has_sections)
     )
 
 
@@ -89,7 +92,10 @@ def _record(rows: Sequence[GridRow]) -> Row:
 def _filled(row: GridRow, links: Sequence[str], named: Sequence[tuple[str, Cell]]) -> Row:
     cells: list[tuple[str, str]] = []
     for name, cell in named:
-        if cell.text and not (cell.from_left and cells and cells[-1][0] == name):
+        is_repeat = (
+            cell.from_left and cells and (cells[-1][0] == name or cell.text == named[0][1].text)
+        )
+        if cell.text and not is_repeat:  # "Total" across three columns is said once
             cells.append((name, _value(cell.text)))
     inner = [_within(block, name, cells[:1]) for name, cell in named for block in cell.inner]
     return Row(cells, row.number, links, row.page, inner)

@@ -23,7 +23,9 @@ def is_form(rows: Sequence[GridRow], *, strictly: bool = False) -> bool:
     if max(map(len, lines)) > 2:
         values = _kinds([cell for cells in lines for cell in cells[1::2]])
         is_headed = share(_kinds(opening), Kind.LABEL, Kind.WORDS) > 0.5
-        return _are_labels(labels, 0.75) and share(values, Kind.LABEL) < 0.2 and not is_headed
+        is_clear = all(map(_could_be_label, labels)) and not any(map(_could_be_label, opening))
+        are_labels = _are_labels(labels, 0.75) or (is_clear and len(values) > 1 and len(lines) > 1)
+        return are_labels and share(values, Kind.LABEL) < 0.2 and not is_headed
     if len({cell.text for cell in labels}) <= len(labels) / 2 and labels[0].text not in (
         cell.text for cell in labels[1:]
     ):
@@ -46,6 +48,9 @@ def _reads_as_pairs(lines: Sequence[Sequence[Cell]], strictly: bool) -> bool:
     are_figures = share(values, Kind.VALUE) > 0.8 or share(values, Kind.PERIOD) > 0.8
     are_words = sum(map(_could_be_label, labels)) >= 0.7 * len(labels)
     is_mixed = are_words and len(values) > 2  # a column's values would be of one kind
+    # Several words, like those under them, are seldom a column's name.
+    is_phrase = " " in first.text and share(values, Kind.WORDS, Kind.NAME, Kind.SENTENCE) > 0.5
+    is_phrase &= sum(" " in cells[1].text for cells in lines[1:]) >= (len(lines) - 1) / 2
     match kind_of(first.text):
         case _ if strictly or first.is_header:
             is_named = kind_of(first.text) in (Kind.LABEL, Kind.WORDS)
@@ -53,10 +58,12 @@ def _reads_as_pairs(lines: Sequence[Sequence[Cell]], strictly: bool) -> bool:
         case Kind.LABEL:  # "Finance team" may be a value, and "Team" is not
             return " " in first.text and _are_labels(labels[1:], 0.75) and not are_figures
         case Kind.WORDS:
-            return _are_labels(labels[1:], 0.5) or is_mixed
+            return (
+                _are_labels(labels[1:], 0.5) or is_mixed or (is_phrase and values[Kind.WORDS] > 0)
+            )
         case Kind.NAME | Kind.PERIOD if are_figures:  # as in "Country | GDP"
             return _are_labels(labels[1:], 0.5)
-    return are_words or _are_labels(labels, 0.5)
+    return are_words or _are_labels(labels, 0.5) or (is_phrase and not _are_labels(labels[:1], 1))
 
 
 def _are_marked(labels: Sequence[Cell], opening: Sequence[Cell]) -> bool:

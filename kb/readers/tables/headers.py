@@ -39,7 +39,22 @@ def find_header(rows: Sequence[GridRow]) -> Header:
         stop += 1
     while start and not rows[start].gap and _is_groups(rows[start - 1], rows[start]):
         start -= 1
-    return Header(start, stop)
+    return Header(start, stop, _doubt(rows[start:stop], rows[stop:]))
+
+
+def _doubt(header: Sequence[GridRow], below: Sequence[GridRow]) -> str:
+    row = header[-1]
+    if (
+        len(header) == 1
+        and len(below) > 1
+        and all(len(o.cells) == len(row.cells) + 1 for o in below)
+    ):
+        return f"row {row.number} has a name too few for its columns, so the last has none"
+    odds = header_odds(row, below)
+    is_plain = not row.is_marked and Kind.LABEL not in map(kind_of, row.texts)
+    if is_plain and len(row.cells) == 2 and max(odds.values(), default=0) < 0:
+        return f"row {row.number} was read as a header. If it is a label and a value, add a colon."
+    return ""
 
 
 def under_lone_name(rows: Sequence[GridRow]) -> int:
@@ -86,14 +101,21 @@ def _likeliest(rows: Sequence[GridRow]) -> int:
         row, above, below = rows[place], rows[first:place], rows[place + 1 :]
         if not row.is_line and all(other.is_line or _is_remark(other, row) for other in above):
             odds, rival = (mean_odds(candidate, below) for candidate in (row, rows[first]))
-            is_wider = len(row.cells) > max(len(other.cells) for other in above)
+            is_wider = len(row.cells) > max(map(_width, above))
             if odds > (0 if is_wider else max(rival, 0) + 1):
                 better[place] = odds * len(row.columns)
     return max(better, key=better.__getitem__, default=first)
 
 
+def _width(row: GridRow) -> int:
+    """A label and a value that is merged to the row's end count as two."""
+    return 2 if len(row.distinct) == 2 and not row.at(1).from_left else len(row.cells)
+
+
 def _is_remark(row: GridRow, header: GridRow) -> bool:
-    if len(row.cells) < len(header.cells):
+    if row.is_wide and (header.cells[0].from_above or header.columns[0] > row.columns[0]):
+        return False
+    if _width(row) < len(header.cells):
         return is_pairs(row) or (not row.is_marked and mean_odds(header, []) > mean_odds(row, []))
     is_labelled = is_pairs(row) and kind_of(row.distinct[1].text) != Kind.LABEL
     return is_labelled and not row.is_marked and mean_odds(header, []) > mean_odds(row, [])
@@ -101,6 +123,8 @@ def _is_remark(row: GridRow, header: GridRow) -> bool:
 
 def _is_data(row: GridRow, below: Sequence[GridRow]) -> bool:
     """Whether it has values like those under it, and nothing else says that it is a header."""
+    if any(all(": " in each.at(n).text for each in (row, *below[:2])) for n in row.columns):
+        return True  # cells that carry their own labels
     kinds = {n: kind_of(row.at(n).text) for n in row.columns}
     alike = [n for n, k in kinds.items() if k in _DATA and share(column_kinds(below, n), k) > 0.5]
     if not alike or row.columns[0] > max(other.columns[0] for other in below):
@@ -143,6 +167,8 @@ def _is_groups(row: GridRow, header: GridRow) -> bool:
     if row.is_line:
         is_partial = row.is_wide or len(set(header.texts)) < len(header.texts)
         return is_partial and row.columns[0] > header.columns[0]
+    if row.is_wide and _width(row) == 2 and row.columns[0] == header.columns[0]:
+        return header.cells[0].from_above
     has_gaps = any(right - left > 1 for left, right in pairwise(row.columns))
     return row.is_wide or has_gaps or row.columns[0] > header.columns[0]
 
@@ -150,8 +176,11 @@ def _is_groups(row: GridRow, header: GridRow) -> bool:
 def _are_units(row: GridRow) -> bool:
     corner, *rest = row.texts
     named = [text for text in rest if kind_of(text) != Kind.EMPTY]
-    are_short = all(_UNIT.fullmatch(text) and not text[:3].istitle() for text in named)
+    are_short = all(_UNIT.fullmatch(text) and not re.match("[A-Z][a-z]{2}", text) for text in named)
     has_corner = kind_of(corner) == Kind.EMPTY or corner.lower() in ("unit", "units")
+    has_corner |= (
+        len(corner.strip("()[]")) < 4 and not corner[0:1].isdigit() and not corner.istitle()
+    )
     return bool(named) and are_short and (has_corner or row.cells[0].from_above)
 
 

@@ -9,11 +9,11 @@ from itertools import chain, groupby, islice, pairwise, takewhile
 from kb.readers.blocks import Doubt
 from kb.readers.tables.forms import is_form
 from kb.readers.tables.grid import GridRow, filled_rows
-from kb.readers.tables.kinds import Kind, column_kinds, kind_of, mean_odds, share
+from kb.readers.tables.kinds import Kind, column_kinds, header_odds, kind_of, mean_odds, share
 
 LOOKED_AT = 50  # rows at the start of a table, from which its shape is judged
 _NEAR = 12  # rows on each side of a gap
-_PLAINLY_A_HEADER = 1.0  # mean log odds. A gap of two rows or more needs only a positive figure.
+_PLAINLY_A_HEADER = 0.15  # mean log odds, after a gap of one row and with no other sign
 _KEY = re.compile(r"(id|code|\bno\.?|number|\bref|rank|#)$", re.IGNORECASE)
 
 
@@ -25,7 +25,8 @@ def regions(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow] | Doubt]:
         opening = list(islice(stacked, LOOKED_AT))
         if gutter := _gutter(opening):
             whole = [*opening, *stacked]
-            if all(row.columns[0] < gutter <= row.columns[-1] for row in whole if not row.is_line):
+            full = [row for row in whole if not row.is_line]
+            if all(r.columns[0] < gutter <= r.columns[-1] for r in full) and not is_form(full):
                 said = "were read as a second table. If they are not, delete the empty column."
                 doubts.append(Doubt(f"the cells from column {gutter + 1} on {said}"))
             for side in (slice(gutter), slice(gutter, None)):
@@ -49,7 +50,11 @@ def _numbered(rows: Iterable[GridRow], doubts: list[Doubt]) -> Iterator[tuple[in
                 above.clear()
             elif verdict is None:
                 cause = "follows a gap, and was read as part of the table above"
-                doubts.append(Doubt(f"row {row.number} {cause}. If it is a header, make it bold."))
+                doubts.append(
+                    Doubt(
+                        f"row {row.number} {cause}. If it is a header, make it bold, or put a title over it."
+                    )
+                )
         if not row.is_line:
             above.extend([row] if first else [])
             first = first or row
@@ -62,7 +67,13 @@ def _is_set_apart(previous: GridRow, ahead: Sequence[GridRow]) -> bool:
     if row.gap:
         is_spaced_throughout = len(ahead) > 1 and previous.gap == row.gap == ahead[1].gap
         return not is_spaced_throughout
-    return row.cells[-1].is_header and row.is_marked and not previous.is_marked
+    if row.cells[-1].is_header:
+        return row.is_marked and not previous.is_marked
+    return not _has_figures(row) and _has_figures(previous)
+
+
+def _has_figures(row: GridRow) -> bool:
+    return any(cell.text[-1:].isdigit() for cell in reversed(row.cells))
 
 
 def _starts_table(first: GridRow, above: list[GridRow], ahead: list[GridRow]) -> bool | None:
@@ -73,14 +84,19 @@ def _starts_table(first: GridRow, above: list[GridRow], ahead: list[GridRow]) ->
     row, *later = rest
     below = list(takewhile(lambda other: other.gap <= later[0].gap, later))
     if not gap:
-        return bool(above and below) and row.texts != first.texts and mean_odds(row, above) > 0
+        if not (above and below) or row.texts == first.texts:
+            return False
+        if row.is_marked:
+            return mean_odds(row, above) > 0
+        each = [*header_odds(row, above).values(), *header_odds(row, below).values()]
+        return len(each) == 2 * len(first.columns) and min(each) > 0 and _has_figures(below[0])
     if row.texts == first.texts:
         return bool(above)
     before = above or [first]
     labels_above = share(column_kinds(before, row.columns[0]), Kind.LABEL)
     if above and labels_above < 0.5 and is_form([row, *below], strictly=True):
         return True
-    odds = mean_odds(row, before) + (mean_odds(row, below) if below else -_PLAINLY_A_HEADER)
+    odds = mean_odds(row, before) + (mean_odds(row, below) if below else -1)
     is_marked = row.is_marked and not any(other.is_marked for other in [*above[-1:], *below[:1]])
     old, new = (
         {n for each in rows for n in each.columns} for rows in ([first, *above], [row, *below])
@@ -93,10 +109,10 @@ def _starts_table(first: GridRow, above: list[GridRow], ahead: list[GridRow]) ->
         + (row is not ahead[0])
         + 3 * is_marked
     )
-    if odds / 2 > _PLAINLY_A_HEADER * (1 - signs) and (below or signs > 1):
+    if odds / 2 > _PLAINLY_A_HEADER - 0.6 * signs and (below or signs > 1):
         return True
     has_values = any(share(column_kinds([row], n), Kind.VALUE, Kind.PERIOD) for n in row.columns)
-    return None if gap > 1 and above and below and not has_values else False
+    return None if (gap > 1 or odds > -1) and above and below and not has_values else False
 
 
 def _gutter(rows: Sequence[GridRow]) -> int | None:

@@ -164,6 +164,15 @@ def test_a_deck_has_titles_pages_tables_charts_and_notes(read, shown, tmp_path, 
     assert [(p.title, p.page) for p in read("a.pptx")] == [("Fleet", n) for n in (1, 2, 3, 3, 3)]
 
 
+def test_text_boxes_that_are_set_out_as_a_table_are_one(shown, tmp_path):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for place, text in enumerate(["Van", "Otter", "Tern", "Crew", "Ida", "Ulf"]):
+        shapes.add_textbox(place // 3 * 2_000_000, place % 3 * 500_000, 900_000, 9).text = text
+    deck.save(tmp_path / "a.pptx")
+    assert shown("a.pptx") == ["Van: Otter; Crew: Ida", "Van: Tern; Crew: Ulf"]
+
+
 def test_odt_reads_as_it_is_printed(read, shown, opendocument):
     opendocument(
         "a.odt",
@@ -190,7 +199,7 @@ def test_odt_reads_as_it_is_printed(read, shown, opendocument):
 def test_rtf_reads_as_it_is_printed(shown):
     source = r"""{\rtf1\ansi\ansicpg1252{\stylesheet{\s0 Normal;}{\s1 heading 1;}{\s2 heading 2;}}
     \pard\s1 Handbook\par\pard\s2 K\'f6ln\par
-    \pard It {\i seats} {\strike 30}60{\super 1} in C:\\i{\footnote\pard Upstairs.} \u8364?5.\par
+    \pard It {\i seats} {\strike 30}{\v x}60{\super 1} in C:\\i{\footnote\pard Upstairs.} \u8364?5.\par
     \trowd\cellx900\cellx1800\pard\intbl Van\cell Crew\cell\row
     \trowd\cellx900\cellx1800\pard\intbl Otter\cell Ida\cell\row}"""
     assert shown("a.rtf", re.sub(r"\n +", "\n", source)) == [

@@ -148,6 +148,31 @@ def test_clauses_with_hanging_numbers_are_no_table(read, canvas, numbers):
     ]
 
 
+def test_an_unruled_table_may_have_sections_a_blank_corner_and_half_rows(shown, typeset):
+    rows = [
+        ["", "2024", "2023"],
+        ["Assets", "", ""],
+        ["Cash", "12", "9"],
+        ["", "3", "4"],
+        ["Debts", "", ""],
+        ["Tax", "1", "2"],
+    ]
+    typeset([Table(rows, 90)])
+    wanted = [
+        "Assets | Cash; 2024: 12; 2023: 9",
+        "Assets | 2024: 3; 2023: 4",
+        "Debts | Tax; 2024: 1; 2023: 2",
+    ]
+    assert shown("a.pdf") == wanted
+
+
+def test_a_table_goes_on_overleaf_only_from_the_foot_of_a_page(read, typeset):
+    long = Table([["Van", "Crew"], *([f"V{n}", "Ida"] for n in range(50))], style=GRID)
+    typeset([long, PageBreak(), Table([["Barn", "Town"], ["Red", "Voss"]], style=GRID)])
+    *_, last_van, barn = read("a.pdf")
+    assert (last_van.text, barn.text) == ("Van: V49; Crew: Ida", "Barn: Red; Town: Voss")
+
+
 def test_a_numbered_table_is_still_one(shown, canvas):
     draw(
         canvas,

@@ -105,6 +105,15 @@ def test_ods_keeps_merges_and_formats(shown, opendocument):
     assert shown("a.ods") == WANTED
 
 
+def test_a_tick_that_is_typed_as_a_letter_is_a_tick(shown, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Van", "Ready"], ["Otter", "ü"]):
+        book.active.append(row)
+    book.active["B2"].font = Font(name="Wingdings")
+    book.save(tmp_path / "a.xlsx")
+    assert shown("a.xlsx") == ["Van: Otter; Ready: ✓ (yes)"]
+
+
 def test_a_title_a_formula_rich_text_and_a_bold_second_header(read, shown, warned, tmp_path):
     book = openpyxl.Workbook()
     struck, raised = InlineFont(strike=True), InlineFont(vertAlign="superscript")
@@ -128,5 +137,7 @@ def test_a_title_a_formula_rich_text_and_a_bold_second_header(read, shown, warne
         "Our halls | Hall: Elm; Seats: 60; Sum: =1+1",
         "Kaai: Visby; Zaal: Ek",
     ]
-    assert "comments on its cells were not read" in warned()[0]
+    formulas, comments = warned()
+    assert "no saved result" in formulas
+    assert "comments on its cells were not read" in comments
     assert [passage.row for passage in read("a.xlsx")] == [None, 4, 6]

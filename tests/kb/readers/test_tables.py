@@ -123,7 +123,32 @@ def test_a_table_reads_the_same_however_it_was_saved(read, warned, name, content
             ["Wine: Port; Pairing: Cheese", "Wine: Sherry; Pairing: Olives"],
         ),
         ("Land,GDP\nChad,12\nPeru,260\n", ["Land: Chad; GDP: 12", "Land: Peru; GDP: 260"]),
+        (
+            "Tree,Silver birch\nBark,Thin peeling sheets\nSoil,Light sand\n",
+            ["Tree: Silver birch\nBark: Thin peeling sheets\nSoil: Light sand"],
+        ),
+        (
+            "Hull,MV Tern,Flag,Norway\nMast,Ek Ab,Keel,1999\n",
+            ["Hull: MV Tern\nFlag: Norway\nMast: Ek Ab\nKeel: 1999"],
+        ),
         # Several tables
+        (
+            "Subject,Tutor\nAlgebra,Ida Ek\nBotany,Ulf Alm\n\nClub,Captain\nChess,Siv Aas\nRowing,Jon Vik\n",
+            [
+                "Subject: Algebra; Tutor: Ida Ek",
+                "Subject: Botany; Tutor: Ulf Alm",
+                "Club: Chess; Captain: Siv Aas",
+                "Club: Rowing; Captain: Jon Vik",
+            ],
+        ),
+        (
+            "Driver,Km\nIda Ek,40\nClients\nClient,Credit\nVik AS,500\n",
+            ["Driver: Ida Ek; Km: 40", "Clients", "Clients | Client: Vik AS; Credit: 500"],
+        ),
+        (
+            "Dish,Cook,Fee\nSoups\nLeek,Ida,6\nPies\nLeek,Ulf,9\n",
+            ["Soups | Dish: Leek; Cook: Ida; Fee: 6", "Pies | Dish: Leek; Cook: Ulf; Fee: 9"],
+        ),
         (
             "Pupil,Tutor\nIda Ek,Ulf Alm\nSiv Aas,Per Moe\n\nVessel,Skipper\nNordlys,Ola Berg\n",
             [
@@ -185,6 +210,11 @@ def test_each_value_has_its_own_label(shown, content, wanted):
             "<th>Day<th>Who<tr><td colspan=2>Voss<tr><td>Mon<td>Ida<tr><td colspan=2>Lund<tr><td>Mon<td>Ulf",
             ["Voss | Day: Mon; Who: Ida", "Lund | Day: Mon; Who: Ulf"],
         ),
+        (
+            "<td>Project<td colspan=2>Atlas<tr><td>Task<td>Owner<td>Due<tr><td>Dig<td>Ida<td>4 May",
+            ["Project: Atlas", "Task: Dig; Owner: Ida; Due: 4 May"],
+        ),
+        ("<th>Item<th>Count<th>Fee<tr><td colspan=2>Total<td>9", ["Item: Total; Fee: 9"]),
         ("<th>Hull<td>Oak<tr><th>Mast<td>Pine", ["Hull: Oak\nMast: Pine"]),
         ("<td><b>Hull</b><td>Oak<tr><td><b>Mast</b><td>Pine", ["Hull: Oak\nMast: Pine"]),
         ("<th><th><tr><td>Ida<td>Voss<tr><td>Ulf<td>Lund", ["Ida: Voss\nUlf: Lund"]),
@@ -216,6 +246,8 @@ def test_spans_marks_and_nesting_are_read(shown, rows, wanted):
             "row 5 follows a gap",
         ),
         ("Crop,Tons,,Barn,Town\nOats,4,,Red,Voss\n", "column 4"),
+        ("mass,span\nTern,1,80\nGull,9,140\n", "a name too few"),
+        ("Wine,Pairing\nPort,Cheese\nSherry,Olives\n", "row 1 was read as a header"),
     ],
 )
 def test_what_could_be_read_in_two_ways_is_pointed_out(read, warned, content, cause):
