@@ -36,6 +36,8 @@ def tidy(text: str) -> str:
 
 def tidy_lines(text: str) -> str:
     """Keeps the line breaks, but for those that plainly fall inside a sentence."""
+    if "\n" not in text:
+        return tidy(text)
     lines: list[str] = []
     for line in filter(None, map(tidy, text.split("\n"))):
         if lines and (line[0].islower() or lines[-1][-1] == ","):

@@ -12,7 +12,7 @@ from kb.readers.blocks import Document, Row, Table
 from kb.readers.data_rows import data_fields, data_rows
 from kb.readers.decoding import read_text, require_unicode
 from kb.readers.files import document_passages
-from kb.readers.jsonl import numbered_objects
+from kb.readers.jsonl import json_fault, numbered_objects
 from kb.readers.limits import parsing
 from kb.readers.records import FIELDS, read_records
 
@@ -31,7 +31,9 @@ def parsed_json(path: Path) -> object:
         # Numbers stay as they were typed.
         return json.loads(read_text(path), parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from error
+        raise InputError(
+            f"{path}, line {error.lineno}: not valid JSON ({json_fault(error)})"
+        ) from error
 
 
 def read_json_lines(path: Path) -> Iterator[Passage]:

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from io import BufferedReader, TextIOWrapper
@@ -12,6 +13,15 @@ from kb.errors import InputError
 from kb.readers.compression import opened
 from kb.readers.decoding import decode
 from kb.readers.limits import MAX_LINE_BYTES, megabytes
+
+# What stands before and after the place of an error, with \0 between.
+_HABITS = {
+    "\0```": "it is inside a Markdown code fence",
+    "\0(//|/\\*|#)": "JSON has no comments",
+    ",\0[]}]|\0,\\s*([]}]|$)": "a comma follows the last item",
+    "^\\[\0$": "a line opens an array; if the file is one array, name it .json",
+    "^\0$": "it is empty",
+}
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
@@ -35,7 +45,7 @@ def parse_object(line: bytes) -> dict[str, Any]:
     try:
         value = json.loads(decode(line))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON ({getattr(error, 'msg', error)})") from error
+        raise InputError(f"not valid JSON ({json_fault(error)})") from error
     if not isinstance(value, dict):
         raise InputError("expected one JSON object on each line")
     return value
@@ -55,8 +65,17 @@ def read_objects(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     return ((f"{path}, line {number}", value) for number, value in numbered_objects(path))
 
 
+def json_fault(error: Exception) -> str:
+    """The parser's message, or the habit that probably led to it."""
+    if not isinstance(error, json.JSONDecodeError):
+        return str(error)
+    near = f"{error.doc[: error.pos].rstrip()[-1:]}\0{error.doc[error.pos : error.pos + 9].strip()}"
+    return next((said for sign, said in _HABITS.items() if re.search(sign, near)), error.msg)
+
+
 def _lines(file: BufferedReader) -> Iterator[bytes]:
-    if file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = TextIOWrapper(file, "utf-16")
-        return iter(lambda: text.readline(MAX_LINE_BYTES + 1).encode(), b"")
-    return iter(lambda: file.readline(MAX_LINE_BYTES + 1), b"")
+    """Whichever way they end. Latin-1 only carries the bytes, for `decode` to read."""
+    is_wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = TextIOWrapper(file, "utf-16" if is_wide else "latin-1")
+    form = "utf-8" if is_wide else "latin-1"
+    return iter(lambda: text.readline(MAX_LINE_BYTES + 1).encode(form), b"")

@@ -24,8 +24,10 @@ def check_size(path: Path) -> None:
 
 def check_zip(path: Path) -> None:
     with path.open("rb") as file:
-        if file.read(4) == _OFFICE_CONTAINER:
-            raise InputError(f"{path}: encrypted, or in the old binary Office format")
+        opening = file.read(4)
+    if opening in (b"", _OFFICE_CONTAINER):
+        cause = "encrypted, or in the old binary Office format" if opening else "the file is empty"
+        raise InputError(f"{path}: {cause}")
     with zipfile.ZipFile(path) as archive:
         size = sum(member.file_size for member in archive.infolist())
     if size > MAX_UNPACKED_BYTES:

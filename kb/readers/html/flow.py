@@ -203,6 +203,9 @@ class Flow:
 
     def _end_paragraph(self, *, is_last: bool = False) -> None:
         """`is_last` where no paragraph follows that a pending term could open."""
+        if not (self._term or self._notes or "".join(self._text).strip()):
+            self._text, self._links = [], []
+            return
         text = tidy_lines("".join(self._text)) if self._text else ""
         if self._is_pictures and not self._in_cell and len(text.split()) < _LEAST_DESCRIPTION:
             text = ""

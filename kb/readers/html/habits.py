@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from kb.readers.html.panels import LABEL
-from kb.readers.html.tree import Element, empty, text_of
+from kb.readers.html.tree import Element, empty, found, text_of
 
 _CLASS_RULE = re.compile(r"(?:^|\})\s*(?:span|p)?\.([\w-]+)\s*\{([^{}]*)(?=\})")
 _MEANINGFUL = re.compile(r"line-through|vertical-align\s*:\s*su[pb]|font-weight\s*:\s*\w+")
@@ -17,18 +17,18 @@ def restate(page: Element) -> None:
     sheets = (
         rule for style in page.iter("style") for rule in _CLASS_RULE.findall(style.text or "")
     )
-    looks = {name: ";".join(found) for name, rule in sheets if (found := _MEANINGFUL.findall(rule))}
+    looks = {name: ";".join(said) for name, rule in sheets if (said := _MEANINGFUL.findall(rule))}
     looks |= dict.fromkeys(["line-through", "text-decoration-line-through"], "line-through")
-    for element in page.xpath("//*[@class]"):
+    for element in found(page, "//*[@class]"):
         classes = element.get("class", "").split()
         if styles := [looks[name] for name in classes if name in looks]:
             element.set("style", ";".join([*styles, element.get("style", "")]))
         _restate_class(element, classes)
-    for heading in page.xpath("//*[@role='heading']"):
+    for heading in found(page, "//*[@role='heading']"):
         heading.tag = f"h{level if (level := heading.get('aria-level')) in list('123456') else 2}"
-    for item in page.xpath("//p[contains(@style, 'mso-list')]"):
+    for item in found(page, "//p[contains(@style, 'mso-list')]"):
         _restate_word_item(item)
-    for holder in page.xpath("//*[math]"):  # hidden behind a picture of itself
+    for holder in found(page, "//*[math]"):  # hidden behind a picture of itself
         holder.attrib.clear()
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kb.readers.html.tree import HEADINGS, Element, empty, roles, text_of
+from kb.readers.html.tree import HEADINGS, Element, empty, found, roles, text_of
 
 _MARK = re.compile(r"\W*(\d{1,3}|[a-z]{1,2}|note \d+)?\W*")
 _LAST_ITEMS = "(//ol)[last()]/li"
@@ -16,9 +16,9 @@ class Notes(NamedTuple):
 
 
 def take_notes(root: Element) -> Notes:
-    marks = [link for link in root.xpath("//a[contains(@href, '#')]") if _is_mark(link)]
+    marks = [link for link in found(root, "//a[contains(@href, '#')]") if _is_mark(link)]
     named = (
-        {e.get("id") or e.get("name"): e for e in root.xpath("//*[@id or @name]")} if marks else {}
+        {e.get("id") or e.get("name"): e for e in found(root, "//*[@id or @name]")} if marks else {}
     )
     notes: dict[Element, Element | None] = {}
     taken: dict[str, Element | None] = {}
@@ -31,7 +31,7 @@ def take_notes(root: Element) -> Notes:
     blocks = root.iter("p", "div", "li", "small", "td") if root.find(".//sup") is not None else ()
     openings = (re.match(r"\W*(\d{1,2})", next(block.itertext(), "")) for block in blocks)
     numbers = {opening[1] for opening in openings if opening}
-    return Notes(notes, numbers | {str(n) for n, _ in enumerate(root.xpath(_LAST_ITEMS), 1)})
+    return Notes(notes, numbers | {str(n) for n, _ in enumerate(found(root, _LAST_ITEMS), 1)})
 
 
 def _is_mark(link: Element) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -18,16 +19,21 @@ _UNPARSED = re.compile(
 )
 _FRACTION = re.compile(r"<sup>(\d+)</sup>\s*(?:/|\u2044|&frasl;)\s*<sub>(\d+)</sub>")
 _TOO_DEEP = "/*" * (MAX_NESTING + 1)
+_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+_compiled = cache(etree.XPath)
 
 
 def parsed(markup: str) -> Element:
     plain = _UNPARSED.sub("", _CDATA.sub(lambda text: html.escape(text[1]), markup))
     plain = _FRACTION.sub(r" \1/\2", plain)
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(f"<html><body>{plain}".encode(errors="replace"), parser)
-    if root.xpath(_TOO_DEEP):
+    root = etree.fromstring(f"<html><body>{plain}".encode(errors="replace"), _PARSER)
+    if found(root, _TOO_DEEP):
         raise RecursionError
     return root
+
+
+def found(element: Element, path: str) -> list[Element]:
+    return list(_compiled(path)(element))
 
 
 def styled(markup: str, *, is_bold: bool, is_struck: bool, shift: float) -> str:

@@ -33,27 +33,41 @@ _WIKI_LINK = re.compile(
     r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\](?![(\[])|\[\^\d+\]"
 )
 _BARE_TAG = re.compile(r"<([A-Za-z][\w:.-]*)[^<>=]*(?<!/)>")
+_SIGNS = {
+    "box": re.compile(r"!!!|\?\?\?|===|:::|///"),
+    "deflist": re.compile(r"\n *[:~][ \t]"),
+    "footnote_def": re.compile(r"\[\^"),
+    "footnote_ref": re.compile(r"\[\^"),
+    "placeholders": re.compile("<"),
+    "table": re.compile(r"\|"),
+    "wiki_link": re.compile(r"\[[\[^]"),
+}
 _NEEDS_NO_END = frozenset("br hr wbr p li td th tr dt dd".split())
 
 
 def rendered(source: str, is_mdx: bool) -> str:
-    markup: str = _parser(is_mdx).render(source)
+    markup: str = _parser_for(source, is_mdx).render(source)
     return markup
 
 
 def code_lines(source: str, is_mdx: bool) -> set[int]:
     tokens: list[Token] = []
-    parser = _parser(is_mdx)
+    parser = _parser_for(source, is_mdx)
     parser.block.parse(source, parser, {}, tokens)
     spans = (token.map for token in tokens if token.type in ("fence", "code_block"))
     return {line for span in spans if span for line in range(*span)}
 
 
+def _parser_for(source: str, is_mdx: bool) -> MarkdownIt:
+    """Every rule is tried at every line, so those that the page has no use for are left out."""
+    unused = [rule for rule, sign in _SIGNS.items() if not sign.search(source)]
+    return _parser((*unused, *["code"] * is_mdx))  # in MDX an indent only shows what a tag holds
+
+
 @cache
-def _parser(is_mdx: bool) -> MarkdownIt:
+def _parser(unused: tuple[str, ...]) -> MarkdownIt:
     parser = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING + 10})
     parser.use(deflist_plugin).use(footnote_plugin, inline=False, move_to_end=False)
-    parser.disable(["code"] if is_mdx else [])  # there, an indent only shows what a tag holds
     parser.block.ruler.before(
         "fence", "box", _box, {"alt": ["paragraph", "reference", "blockquote"]}
     )
@@ -67,7 +81,7 @@ def _parser(is_mdx: bool) -> MarkdownIt:
         "footnote_reference_close": "</aside>",
     }.items():
         parser.add_render_rule(name, _writing_label(markup))
-    return parser
+    return parser.disable(list(unused))
 
 
 def _writing_label(markup: str) -> Any:

@@ -6,7 +6,9 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:[^`\n]|\n(?!\s*\n)|(?!(?P=ticks))`)+?(?P=ticks)"
+_FLAGS = re.VERBOSE | re.MULTILINE
+_CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:[^`\n]|\n(?!\s*\n)|(?!(?P=ticks))`)+?(?P=ticks)"
+_compiled = cache(re.compile)
 
 
 class Rule(NamedTuple):
@@ -16,7 +18,7 @@ class Rule(NamedTuple):
 
 
 def rewritten(source: str, rules: Sequence[Rule], code_lines: Callable[[str], set[int]]) -> str:
-    needed = [rule for rule in rules if re.search(rule.sign, source)]
+    needed = [rule for rule in rules if _is_needed(rule, source)]
     if not needed:
         return source
     kept = code_lines(source)
@@ -36,6 +38,12 @@ def applied(rules: Sequence[Rule], text: str) -> str:
     return text
 
 
+def _is_needed(rule: Rule, source: str) -> bool:
+    return bool(
+        _compiled(rule.sign, 0).search(source) and _compiled(rule.pattern, _FLAGS).search(source)
+    )
+
+
 @cache
 def _beside_code(pattern: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{pattern})|{CODE_SPAN}", re.VERBOSE | re.MULTILINE)
+    return re.compile(f"(?:{pattern})|{_CODE_SPAN}", _FLAGS)

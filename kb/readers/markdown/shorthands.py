@@ -14,6 +14,8 @@ def _keeping_bars(row: re.Match[str]) -> str:
 SHORTHANDS = [
     Rule(r"\|[^\n`|]*(`[^`\n]*\||\[\[)", r"^[ ]*\|.*", _keeping_bars),
     Rule(r"\d\*\d", r"(?<=\d)\*(?=\d)", r"\\*"),  # a product, and not emphasis
+    Rule(":[\\w-]*check", r":(?:white_check_mark|heavy_check_mark|material-check[\w-]*):", "✓"),
+    Rule(":x:|:material-close", r":(?:x|material-close[\w-]*):", "✗"),
     # Attributes, and tables of contents
     Rule("(?i)toc", r"^[-*]\ .*\n\{:toc\} | ^\[\[?_?TOC_?\]\]?\ *$"),
     Rule(

@@ -8,6 +8,7 @@ from kb.readers.tables.body import body_tables, form_tables
 from kb.readers.tables.forms import is_form, is_pairs
 from kb.readers.tables.grid import GridRow, filled_rows
 from kb.readers.tables.headers import Header, column_names, find_header, under_lone_name
+from kb.readers.tables.kinds import Kind, kind_of
 from kb.readers.tables.regions import LOOKED_AT, regions
 
 _LONGEST_CAPTION = 100
@@ -54,7 +55,9 @@ def _region_blocks(
 
 def _is_column(rows: Sequence[GridRow]) -> bool:
     """Whether rows of one cell are a table of one column, and not lines of prose."""
-    return len(rows) > 1 and not rows[0].is_wide and not rows[0].first.text.endswith((".", ":"))
+    name = rows[0].first.text
+    is_name = kind_of(name) in (Kind.LABEL, Kind.WORDS) or " " not in name
+    return len(rows) > 1 and is_name and not rows[0].is_wide and not name.endswith((".", ":"))
 
 
 def _line(row: GridRow) -> Paragraph:

@@ -1,7 +1,7 @@
 """A table as it is drawn, before anything is known of what its cells mean."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kb.readers.blocks import Block
@@ -135,7 +135,7 @@ def filled_rows(rows: Iterable[GridRow]) -> Iterator[GridRow]:
         while cells and not (cells[-1].text or cells[-1].inner):
             cells.pop()
         if any((cell.text or cell.inner) and not cell.from_above for cell in cells):
-            yield replace(row, cells=cells, gap=gap + row.gap)
+            yield GridRow(cells, row.number, row.page, gap + row.gap)
             gap = 0
         elif not cells:
             gap += 1

@@ -15,6 +15,10 @@ LOOKED_AT = 50  # rows at the start of a table, from which its shape is judged
 _NEAR = 12  # rows on each side of a gap
 _PLAINLY_A_HEADER = 0.15  # mean log odds, after a gap of one row and with no other sign
 _KEY = re.compile(r"(id|code|\bno\.?|number|\bref|rank|#)$", re.IGNORECASE)
+_AFTER_A_GAP = (
+    "follows a gap, and was read as part of the table above. "
+    "If it is a header, make it bold, or put a title over it."
+)
 
 
 def regions(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow] | Doubt]:
@@ -49,12 +53,7 @@ def _numbered(rows: Iterable[GridRow], doubts: list[Doubt]) -> Iterator[tuple[in
                 number, first = number + 1, None
                 above.clear()
             elif verdict is None:
-                cause = "follows a gap, and was read as part of the table above"
-                doubts.append(
-                    Doubt(
-                        f"row {row.number} {cause}. If it is a header, make it bold, or put a title over it."
-                    )
-                )
+                doubts.append(Doubt(f"row {row.number} {_AFTER_A_GAP}"))
         if not row.is_line:
             above.extend([row] if first else [])
             first = first or row

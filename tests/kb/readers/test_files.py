@@ -16,6 +16,10 @@ def test_a_stated_encoding_is_used(read):
         assert read("a.txt", "Привет, мир.".encode("koi8-r"))[0].text == "Привет, мир."
 
 
+def test_json_lines_may_end_as_on_an_old_mac(read):
+    assert [p.text for p in read("a.jsonl", '{"text": "Peña"}\r{"text": "Bo"}')] == ["Peña", "Bo"]
+
+
 def test_json_lines_may_be_utf16(read):
     assert read("a.jsonl", '{"text": "Peña"}\r\n'.encode("utf-16"))[0].text == "Peña"
 
@@ -59,6 +63,10 @@ def test_real_dumps_have_no_markup(shared):
         ("a.jsonl", '{"text": "A", "links": 4}', 'line 1: "links" must be a list'),
         ("a.yaml", "a: 1\n\tb: 2", "line 2: not valid YAML"),
         ("a.yaml", "&a [*a]", "nested"),
+        ("a.json", "// vans\n[]", "no comments"),
+        ("a.json", "[1,\n]", "a comma follows the last"),
+        ("a.jsonl", '[\n{"a": 1}\n]', r"name it \.json"),
+        ("a.xlsx", "", "the file is empty"),
         ("a.ipynb", "[]", "not a notebook"),
         ("a.xls", "<table><tr><td>a", r"rename it to \.html"),
         ("a.xls", b"\xd0\xcf\x11\xe0 broken", "corrupt"),

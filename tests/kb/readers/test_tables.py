@@ -50,6 +50,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, warned, name, content
         ("a,b\n1,2,extra\n3\n", ["a: 1; b: 2; extra", "a: 3"]),
         ("Ann,30\nBo,41\n", ["Ann; 30", "Bo; 41"]),
         ("Guest\nAnn\nBo\n", ["Guest: Ann", "Guest: Bo"]),
+        ("Made by Vik AS\nOn the first of May\n", ["Made by Vik AS\nOn the first of May"]),
         ("Guests\n\nName\nAnn\nBo\n", ["Guests", "Guests | Name: Ann", "Guests | Name: Bo"]),
         ('Book,By\n"Kelp" again,"Ek, Bo"\n', ['Book: "Kelp" again; By: Ek, Bo']),
         ('Part,Size\nPipe,5" wide\n', ['Part: Pipe; Size: 5" wide']),
