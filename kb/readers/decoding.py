@@ -6,7 +6,6 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from kb.errors import InputError
-from kb.readers.limits import check_size
 
 _stated_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
@@ -34,11 +33,7 @@ def stating(encoding: str | None) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    try:
-        check_size(path)
-        text = decode(data) if (data := path.read_bytes()) else ""
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+    text = decode(data) if (data := path.read_bytes()) else ""
     if "\0" in text:
         raise InputError(f"{path}: not a text file (it holds NUL bytes)")
     return text.replace("\r\n", "\n").replace("\r", "\n")

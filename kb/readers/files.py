@@ -46,6 +46,7 @@ _DOCUMENTS = {
     "yaml_data:read_yaml": (".yaml .yml", "YAML"),
 }
 _BY_SUFFIX = {s: (name, form) for name, (all_, form) in _DOCUMENTS.items() for s in all_.split()}
+_MOST_DOUBTS = 3  # of one file
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 _ABSOLUTE_URL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _log = logging.getLogger("hopgraph")
@@ -105,13 +106,16 @@ def _reader(path: Path, any_as_text: bool) -> tuple[str, str]:
 
 
 def _telling_doubts(path: Path, blocks: Iterable[Block]) -> Iterator[Block]:
-    told = set()
+    doubts: dict[str, None] = {}
     for block in blocks:
-        if not isinstance(block, Doubt):
+        if isinstance(block, Doubt):
+            doubts[block.message] = None
+        else:
             yield block
-        elif block not in told:
-            told.add(block)
-            _log.warning("%s: %s", path, block.message)
+    for message in list(doubts)[:_MOST_DOUBTS]:
+        _log.warning("%s: %s", path, message)
+    if len(doubts) > _MOST_DOUBTS:
+        _log.warning("%s: and %d more; see `hopgraph show`", path, len(doubts) - _MOST_DOUBTS)
 
 
 def _linked_files(path: Path, targets: Iterable[str]) -> list[str]:

@@ -53,6 +53,8 @@ def parsing(path: Path, form: str) -> Iterator[None]:
         yield
     except InputError:
         raise
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(f"{path}: {error.strerror}") from error
     except RecursionError as error:
         raise InputError(f"{path}: nested more than {MAX_NESTING} levels deep") from error
     except Exception as error:

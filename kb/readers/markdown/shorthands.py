@@ -4,7 +4,7 @@ import re
 
 from kb.readers.markdown.rewriting import Rule
 
-_IN_CELL = re.compile(r"`[^`]*`|\[\[.*?\]\]")
+_IN_CELL = re.compile(r"`[^`]*`|\[\[[^\[\]]*\]\]")
 
 
 def _keeping_bars(row: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
 
 from kb.errors import InputError
-from kb.readers.blocks import Block, Document, Doubt
+from kb.readers.blocks import Block, Document, Doubt, Heading
 from kb.readers.pdf.columns import in_reading_order
 from kb.readers.pdf.lines import Content, page_content
 from kb.readers.pdf.margins import without_running_lines
@@ -19,8 +19,9 @@ from kb.readers.titles import headed
 
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())  # it warns of every oddity
 
-_PICTURES = "is only pictures; a scan must go through OCR first"
-_CODES = "has fonts that do not say which letters they draw, only (cid:N) codes; use OCR"
+_PICTURES = "only pictures, which must go through OCR first"
+_CODES = "(cid:N) codes for letters, which only OCR can read"
+_COVER_LINES = 15
 
 
 def read_pdf(path: Path) -> Document:
@@ -30,13 +31,14 @@ def read_pdf(path: Path) -> Document:
         if fault:
             unread.setdefault(fault, []).append(number)
     if not any(content for _, content in pages):
-        raise InputError(f"{path}: no text in it: it {next(iter(unread), _PICTURES)}")
+        raise InputError(f"{path}: no text in it, but {next(iter(unread), _PICTURES)}")
     ordered = [item for page in without_running_lines(pages) for item in in_reading_order(page)]
     blocks: list[Block] = list(Typesetting(ordered).blocks())
-    blocks += (
-        Doubt(f"not all of pages {some} was read. Each {why}") for why, some in unread.items()
-    )
-    return headed(path, blocks)
+    losses = [Doubt(f"pages {some} have {what}") for what, some in unread.items()]
+    has_cover = len(pages) > 2 and len(pages[0][1]) < _COVER_LINES
+    if has_cover and blocks and isinstance(first := blocks[0], Heading) and first.page == 1:
+        return Document([*losses, *blocks], first.text)
+    return headed(path, [*losses, *blocks])
 
 
 def _pages(path: Path) -> Iterator[tuple[int, float, list[Content], str]]:

@@ -21,7 +21,14 @@ def without_running_lines(pages: Sequence[tuple[float, list[Content]]]) -> list[
     """Takes each page's height and content."""
     keys = [[_key(item, height) for item in items] for height, items in pages]
     seen = Counter(key for page in keys for key in set(page) if key)
-    running = {key for key, n in seen.items() if n >= max(2, len(pages) / 3) or key[0] == "#"}
+    often = max(2, len(pages) / 3)
+    # A header with its chapter's name recurs less, but its place always has the page's number.
+    numbered = Counter(top for text, top in seen.elements() if _is_numbered(text))
+    running = {
+        (text, top)
+        for (text, top), n in seen.items()
+        if n >= often or text == "#" or (n > 1 and _is_numbered(text) and numbered[top] >= often)
+    }
     return [
         [
             item
@@ -40,6 +47,10 @@ def _key(item: Content, height: float) -> tuple[str, int] | None:
         text = re.sub(rf"^{item.page}\b|\b{item.page}$", "#", text)
     is_figures = len(item.runs) > 2 and text.count("#") > 1  # a table's row, and not a footer
     return None if is_figures else (re.sub(r"^[^\w#]*#[^\w#]*$", "#", text), round(item.top / 4))
+
+
+def _is_numbered(text: str) -> bool:
+    return text.startswith("# ") or text.endswith(" #")
 
 
 def _heads_table(line: Content, following: Sequence[Content]) -> bool:

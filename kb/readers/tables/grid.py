@@ -35,6 +35,12 @@ class GridRow:
         return self.cells[column] if column < len(self.cells) else EMPTY
 
     @property
+    def place(self) -> str:
+        """For a message. A document has many a row 1."""
+        page = f" on page {self.page}" if self.page else ""
+        return f"row {self.number}{page} ({self.first.text[:30]!r})"
+
+    @property
     def distinct(self) -> list[Cell]:
         return [cell for cell in self.cells if (cell.text or cell.inner) and not cell.from_left]
 

@@ -32,7 +32,7 @@ def find_header(rows: Sequence[GridRow]) -> Header:
     if not below:
         return Header(start, start)
     if not (row.is_marked and not below[-1].is_marked) and _is_data(row, below):
-        said = f"row {row.number} looks like values, so the columns were given no names"
+        said = f"{row.place} looks like values, so the columns were given no names"
         return Header(start, start, said if len(row.columns) > 2 else "")
     stop = start + 1
     while stop < min(start + _DEEPEST_HEADER, len(rows) - 1) and _goes_on(rows, stop):
@@ -49,11 +49,11 @@ def _doubt(header: Sequence[GridRow], below: Sequence[GridRow]) -> str:
         and len(below) > 1
         and all(len(o.cells) == len(row.cells) + 1 for o in below)
     ):
-        return f"row {row.number} has a name too few for its columns, so the last has none"
+        return f"{row.place} has a name too few for its columns, so the last has none"
     odds = header_odds(row, below)
     is_plain = not row.is_marked and Kind.LABEL not in map(kind_of, row.texts)
     if is_plain and len(row.cells) == 2 and max(odds.values(), default=0) < 0:
-        return f"row {row.number} was read as a header. If it is a label and a value, add a colon."
+        return f"{row.place} was read as a header. If it is a label and a value, add a colon."
     return ""
 
 

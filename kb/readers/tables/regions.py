@@ -53,7 +53,7 @@ def _numbered(rows: Iterable[GridRow], doubts: list[Doubt]) -> Iterator[tuple[in
                 number, first = number + 1, None
                 above.clear()
             elif verdict is None:
-                doubts.append(Doubt(f"row {row.number} {_AFTER_A_GAP}"))
+                doubts.append(Doubt(f"{row.place} {_AFTER_A_GAP}"))
         if not row.is_line:
             above.extend([row] if first else [])
             first = first or row

@@ -66,6 +66,7 @@ def test_real_dumps_have_no_markup(shared):
         ("a.json", "// vans\n[]", "no comments"),
         ("a.json", "[1,\n]", "a comma follows the last"),
         ("a.jsonl", '[\n{"a": 1}\n]', r"name it \.json"),
+        ("a.md", None, "No such file"),
         ("a.xlsx", "", "the file is empty"),
         ("a.ipynb", "[]", "not a notebook"),
         ("a.xls", "<table><tr><td>a", r"rename it to \.html"),

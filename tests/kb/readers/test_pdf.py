@@ -57,6 +57,22 @@ def test_a_numbered_line_in_the_margin_is_content(shown, canvas, top):
     assert shown("a.pdf") == [f"{line}\nIt was paid." for line in lines]
 
 
+def test_a_cover_gives_the_title_and_chapter_headers_are_dropped(read, canvas):
+    for page in range(1, 10):
+        if page in (1, 2, 5):
+            canvas.setFont("Helvetica", 20)
+            draw(canvas, [["Halls" if page == 1 else f"Part {page}"]], [60], top=740)
+        canvas.setFont("Helvetica", 10)
+        if page > 1:
+            draw(canvas, [[f"Chapter {'ABCD'[page // 2 - 1]}", str(page)]], [60, 500], top=810)
+            draw(canvas, [["It was paid in full, and on time."]], [60])
+        canvas.showPage()
+    canvas.save()
+    assert {(p.title, p.text) for p in read("a.pdf") if p.page > 1} == {
+        ("Halls", "It was paid in full, and on time.")
+    }
+
+
 def test_marks_and_struck_text_are_left_out(shown, typeset):
     text = "It seats <strike>30</strike>60<super>2</super> on <u>9</u> m<super>2</super>, with CO<sub>2</sub>."
     typeset([Paragraph(text)])

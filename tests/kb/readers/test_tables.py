@@ -241,14 +241,14 @@ def test_spans_marks_and_nesting_are_read(shown, rows, wanted):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("Ida,Voss,30\nUlf,Lund,41\n", "row 1 looks like values"),
+        ("Ida,Voss,30\nUlf,Lund,41\n", "row 1 ('Ida') looks like values"),
         (
             "Pupil,Tutor\nIda Ek,Ulf Alm\n\n\nSiv Aas,Per Moe\nEva Ros,Jon Vik\n",
-            "row 5 follows a gap",
+            "row 5 ('Siv Aas') follows a gap",
         ),
         ("Crop,Tons,,Barn,Town\nOats,4,,Red,Voss\n", "column 4"),
         ("mass,span\nTern,1,80\nGull,9,140\n", "a name too few"),
-        ("Wine,Pairing\nPort,Cheese\nSherry,Olives\n", "row 1 was read as a header"),
+        ("Wine,Pairing\nPort,Cheese\nSherry,Olives\n", "row 1 ('Wine') was read as a header"),
     ],
 )
 def test_what_could_be_read_in_two_ways_is_pointed_out(read, warned, content, cause):
