@@ -134,7 +134,9 @@ def _joins(before: Sequence[Piece], block: Block) -> bool:
     if last is None or isinstance(block, Note):
         return True
     if isinstance(block, List):  # its lead-in, or the same list before a break in it
-        return last.kind != "code"
+        return last.kind != "code" or any(piece.marker for piece in before)
+    if isinstance(block, Code) and last.kind == "item":
+        return True
     is_label = not last.depth and len(last.sentences) == 1 and last.sentences[0][-1] not in ".!"
     return last.kind == "paragraph" and (
         last.sentences[-1][-1] in ":?" or (is_label and size([last]) < _SHORT)

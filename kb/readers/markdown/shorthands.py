@@ -16,6 +16,9 @@ SHORTHANDS = [
     Rule(r"\d\*\d", r"(?<=\d)\*(?=\d)", r"\\*"),  # a product, and not emphasis
     Rule(":[\\w-]*check", r":(?:white_check_mark|heavy_check_mark|material-check[\w-]*):", "✓"),
     Rule(":x:|:material-close", r":(?:x|material-close[\w-]*):", "✗"),
+    # Struck out, in the two ways that CommonMark's rules for emphasis leave standing
+    Rule("~~", r"(?<![~{\\])~~[^\s~][^~\n]*[^\w\s~]~~(?=\w)"),
+    Rule("~", r"(?<![^\s(])~[^\s~/][^~\n]*(?<=[^\s(])~(?![\w~/>])"),
     # Attributes, and tables of contents
     Rule("(?i)toc", r"^[-*]\ .*\n\{:toc\} | ^\[\[?_?TOC_?\]\]?\ *$"),
     Rule(

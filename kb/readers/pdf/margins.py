@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kb.readers.pdf.lines import Content, PdfLine
 
@@ -10,24 +11,39 @@ _MARGIN = 0.1  # of a page's height
 _APART = r"[|•·\u2013\u2014-]"
 # A number that says it is the page's, or that stands by itself. "Invoice 7041" has none.
 _PAGE_NUMBER = re.compile(
-    rf"""(\b(page|pg|p|seite|página)\.?\ ?|(^|{_APART}\ )\W*) (\d{{1,3}}|[ivx]{{1,5}})
-    (\ ?(of|/|von|de)\ ?\d+)? (?=\W*$|\ {_APART}) | \bpage\ \d+""",
+    rf"""\b(page|pg|p|seite|página)\b\.?\ ?\d+(\ ?(of|/|von|de)\ ?\d+)?
+    | (^|{_APART}\ )\W* ((?P<bare>\d{{1,3}})|[ivx]{{1,5}}) (\ ?(of|/)\ ?\d+)?
+    (?=\W*$|\ {_APART})""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LEAST_WORDS = 3  # of a footer whose bare number is taken for the page's, if the two are equal
+_LEAST_WORDS = 3  # of a footer whose last word is taken for the page's number, if the two are equal
+_MOST_UNNUMBERED = 30  # pages, before the one that is called 1
+
+
+class _Key(NamedTuple):
+    """What a running line has in common from page to page."""
+
+    text: str  # with # for the page's number
+    top: int
+    offset: int  # of that number, from the page's place in the file
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.text.startswith("# ") or self.text.endswith(" #")
 
 
 def without_running_lines(pages: Sequence[tuple[float, list[Content]]]) -> list[list[Content]]:
     """Takes each page's height and content."""
     keys = [[_key(item, height) for item in items] for height, items in pages]
-    seen = Counter(key for page in keys for key in set(page) if key)
-    often = max(2, len(pages) / 3)
+    seen, often = Counter(key for page in keys for key in set(page) if key), max(2, len(pages) / 3)
     # A header with its chapter's name recurs less, but its place always has the page's number.
-    numbered = Counter(top for text, top in seen.elements() if _is_numbered(text))
+    places = Counter(key[1:] for key in seen.elements() if key.is_numbered)
     running = {
-        (text, top)
-        for (text, top), n in seen.items()
-        if n >= often or text == "#" or (n > 1 and _is_numbered(text) and numbered[top] >= often)
+        key
+        for key, count in seen.items()
+        if count >= often
+        or (key.text == "#" and key.offset <= 0)
+        or (count > 1 and key.is_numbered and places[key[1:]] >= often)
     }
     return [
         [
@@ -39,18 +55,20 @@ def without_running_lines(pages: Sequence[tuple[float, list[Content]]]) -> list[
     ]
 
 
-def _key(item: Content, height: float) -> tuple[str, int] | None:
+def _key(item: Content, height: float) -> _Key | None:
     if not isinstance(item, PdfLine) or _MARGIN < item.top / height < 1 - _MARGIN:
         return None
-    text = " ".join(_PAGE_NUMBER.sub("#", run.text) for run in item.runs).lower()
+    offsets = []
+
+    def masked(number: re.Match[str]) -> str:
+        offsets.append(int(number["bare"] or item.page) - item.page)
+        return "#" if abs(offsets[-1]) <= _MOST_UNNUMBERED else number[0]
+
+    text = " ".join(_PAGE_NUMBER.sub(masked, run.text) for run in item.runs).lower()
     if len(text.split()) > _LEAST_WORDS and item.top > height / 2:
         text = re.sub(rf"^{item.page}\b|\b{item.page}$", "#", text)
-    is_figures = len(item.runs) > 2 and text.count("#") > 1  # a table's row, and not a footer
-    return None if is_figures else (re.sub(r"^[^\w#]*#[^\w#]*$", "#", text), round(item.top / 4))
-
-
-def _is_numbered(text: str) -> bool:
-    return text.startswith("# ") or text.endswith(" #")
+    offset = offsets[0] if offsets and "#" in text else 0
+    return _Key(re.sub(r"^[^\w#]*#[^\w#]*$", "#", text), round(item.top / 4), offset)
 
 
 def _heads_table(line: Content, following: Sequence[Content]) -> bool:

@@ -48,6 +48,14 @@ def test_a_list_stays_with_its_lead_in_and_its_items_apart(read):
     assert listed.laid_out.endswith(f"Bring these:\n1. a map\n2. {item.strip()}\n  - wool")
 
 
+def test_steps_stay_together_around_code_that_is_not_indented(read):
+    step, code = (
+        "Open the valve and wait for the gauge. " * 6,
+        "```\n" + "valve --open\n" * 20 + "```",
+    )
+    assert len(read("a.md", f"To fill it:\n\n1. {step}\n\n{code}\n\n2. {step}")) == 1
+
+
 def test_a_long_list_repeats_its_lead_in_and_the_item_that_it_is_in(read):
     stops = [f"stop number {n} on the road along the coast" for n in range(90)]
     text = "Buses run daily. They call here:\n\n- Line 4\n" + "".join(f"  - {s}\n" for s in stops)

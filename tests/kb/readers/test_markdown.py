@@ -71,6 +71,10 @@ def indented(text):
         ("It is 2*3*4 ![[a.png|300]] %%sure?%%", ["It is 2*3*4"]),
         ("Ask {~~Ida~>Ulf~~}{--, or not--}^[He drives.]", ["Ask Ulf (He drives.)"]),
         ("(keys)=\n## Keys\nSee {ref}`the rota <rota>`.", ["Keys | See the rota."]),
+        (
+            "It is ~~4%~~5% for ~Ida~ Ulf, in ~3 to ~4 days.",
+            ["It is 5% for Ulf, in ~3 to ~4 days."],
+        ),
         ("import taxes are due in May.", ["import taxes are due in May."]),
         ("---\n\nA rule above.\n\n---\n\nAnd below.", ["A rule above.\nAnd below."]),
     ],

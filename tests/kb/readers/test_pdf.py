@@ -57,6 +57,17 @@ def test_a_numbered_line_in_the_margin_is_content(shown, canvas, top):
     assert shown("a.pdf") == [f"{line}\nIt was paid." for line in lines]
 
 
+@pytest.mark.parametrize("figures", [(12, 7, 19), (701, 702, 703)])
+def test_a_figure_that_stands_apart_in_the_margin_is_no_page_number(read, canvas, figures):
+    for figure in figures:
+        draw(canvas, [["It was paid."]], [60])
+        draw(canvas, [["Sacks", str(figure)]], [60, 300], top=40)
+        canvas.showPage()
+    canvas.save()
+    said = " ".join(passage.text for passage in read("a.pdf"))
+    assert [figure for figure in figures if f"Sacks {figure}" not in said] == []
+
+
 def test_a_cover_gives_the_title_and_chapter_headers_are_dropped(read, canvas):
     for page in range(1, 10):
         if page in (1, 2, 5):
