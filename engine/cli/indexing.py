@@ -51,7 +51,7 @@ def info(index: Index = None, as_json: AsJson = False) -> None:
 
 
 def show(
-    targets: Annotated[list[str] | None, Argument(metavar="[PATH_OR_ID...]")] = None,
+    targets: Annotated[list[str] | None, Argument(metavar="PATH_OR_ID")] = None,
     index: Index = None,
     as_json: AsJson = False,
 ) -> None:

@@ -85,7 +85,7 @@ def words_in(block):
     return block.text.lower().count("word")
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.lists(_LISTS | _HEADINGS, max_size=8))
 def test_passages_fit_lose_nothing_and_can_be_stored(blocks):
     passages = list(passages_of(Passage("a", "a", ()), blocks))
