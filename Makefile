@@ -9,7 +9,7 @@ demo: .venv/installed
 	@$(BIN)/hopgraph ask "$(QUESTION)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-servers: .venv/installed-dev
 	bash .ci/with-servers $(BIN)/pytest -k 'opensearch or wiki'

@@ -61,7 +61,7 @@ def fresh(name: str) -> Path:
 
 def adding() -> None:
     for size in (1, 10_000, 100_000):
-        ours = cost(HOPGRAPH, "add", corpus(size), "--index", fresh("scratch"))
+        ours = cost(HOPGRAPH, "add", corpus(size), "--index", fresh("scratch"), "--no-vectors")
         theirs = cost(sys.executable, "-c", BM25S, corpus(size), fresh("scratch"))
         print(f"{size:,} passages: add {ours}; bm25s {theirs}", flush=True)
 
@@ -73,17 +73,27 @@ def syncing() -> None:
         (folder / f"{number}.md").write_text(
             f"# {record['title']}\n\n{' '.join(record['sentences'])}"
         )
-    print("10,000 files:", cost(HOPGRAPH, "add", folder, "--index", index))
+    print("10,000 files:", cost(HOPGRAPH, "add", folder, "--index", index, "--no-vectors"))
     (folder / "7.md").write_text("Changed.")
-    print("one of them changed:", cost(HOPGRAPH, "add", folder, "--index", index), flush=True)
+    print(
+        "one of them changed:",
+        cost(HOPGRAPH, "add", folder, "--index", index, "--no-vectors"),
+        flush=True,
+    )
 
 
 def reading() -> None:
-    pages = cost(HOPGRAPH, "add", *(DATA / "folders").glob("*/"), "--index", fresh("scratch"))
+    pages = cost(
+        HOPGRAPH, "add", *(DATA / "folders").glob("*/"), "--index", fresh("scratch"), "--no-vectors"
+    )
     print("the Markdown of nine real folders:", pages)
     rows = (f"{n},Ann {n},Oslo,2024-03-{n % 28 + 1:02},{n * 7 % 999}.50" for n in range(100_000))
     (table := WORK / "rows.csv").write_text("\n".join(["id,name,town,joined,fee", *rows]))
-    print("100,000 rows:", cost(HOPGRAPH, "add", table, "--index", fresh("scratch")), flush=True)
+    print(
+        "100,000 rows:",
+        cost(HOPGRAPH, "add", table, "--index", fresh("scratch"), "--no-vectors"),
+        flush=True,
+    )
 
 
 def loading() -> None:
@@ -98,7 +108,10 @@ def asking(largest: int) -> None:
     for size in (13_629, largest):
         index, answers = WORK / f"index-{size}", WORK / "scratch.jsonl"
         if not index.exists():
-            print(f"adding {size:,}:", cost(HOPGRAPH, "add", corpus(size), "--index", index))
+            print(
+                f"adding {size:,}:",
+                cost(HOPGRAPH, "add", corpus(size), "--index", index, "--no-vectors"),
+            )
         spent = cost(HOPGRAPH, "eval", questions, "--index", index, "--answers", answers)
         middle = median(answer["seconds"] for answer in read(answers))
         print(f"a question over {size:,}: {middle:.2f} s, {spent.gigabytes:.2f} GB", flush=True)

@@ -1,6 +1,6 @@
 """What a question gets back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -66,6 +66,7 @@ class Answer:
     question: str
     id: str | int | None = None
     text: str | None = None
+    kind: str | None = None  # span, list, quote, boolean, option or query
     confidence: float = 0.0
     source: str | None = None
     values: list[Value] = field(default_factory=list)
@@ -103,6 +104,7 @@ class Answer:
             "id": self.id,
             "question": self.question,
             "answer": self.text,
+            "kind": self.kind,
             "confidence": self.confidence,
             "source": self.source,
             "values": _plain(self.values),
@@ -121,6 +123,7 @@ class Proposal(NamedTuple):
 
     answer: Answer
     so_far: Sequence[Evidence | Fact] = ()
+    signals: Mapping[str, float] = {}  # features of a reading, for the confidence
 
 
 def _plain(records: list[Any]) -> list[dict[str, Any]]:

@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Union
@@ -27,7 +27,7 @@ Document = Mapping[str, Any]
 Addable = Union[Location, Document, "rdflib.Graph"]
 Context = str | PathLike[str] | list[Document] | list[str]
 
-MIN_CONFIDENCE = 0.3
+MIN_CONFIDENCE = 0.5
 _answering = threading.Lock()  # every engine of a process shares the models and their caches
 
 
@@ -63,6 +63,7 @@ class Engine:
             graph=graph,
             wikipedia=wikipedia,
             wiki_api=wiki_api,
+            embed=_embed,
         )
         self._context = None if context is None else _given(context)
         self._min_confidence = checked_threshold(min_confidence, MIN_CONFIDENCE)
@@ -76,10 +77,12 @@ class Engine:
         *sources: Addable | Iterable[Addable],
         endpoint: str | None = None,
         encoding: str | None = None,
+        vectors: bool | None = None,
     ) -> Changes:
         """Adds files, folders, documents and rdflib graphs, or the labels of an endpoint.
 
-        Adding a folder again syncs it with the disk.
+        Adding a folder again syncs it with the disk. `vectors` let passages be found by their
+        meaning; by default they are made for up to 50,000.
         """
         items = list(_flattened(sources))
         paths = [Path(item).expanduser() for item in items if isinstance(item, str | PathLike)]
@@ -87,7 +90,8 @@ class Engine:
             item for item in items if not isinstance(item, str | PathLike) and not _is_graph(item)
         ]
         graphs = list(filter(_is_graph, items))
-        return self._sources.writable().add(Additions(paths, records, graphs, endpoint, encoding))
+        additions = Additions(paths, records, graphs, endpoint, encoding, vectors)
+        return self._sources.writable().add(additions)
 
     def remove(self, *targets: Location) -> Changes:
         """Removes files, folders and document ids. Each must match something."""
@@ -187,6 +191,12 @@ def answer(question: str, *, id: str | int | None = None, **options: Any) -> Ans
     """Answers one question. Takes the options of `Engine`; the models stay loaded."""
     with Engine(**options) as qa:
         return qa.answer(question, id=id)
+
+
+def _embed(texts: Sequence[str]) -> Any:
+    from engine.models.embedding import embed
+
+    return embed(texts)
 
 
 def _shown(passage: "Passage") -> dict[str, Any]:

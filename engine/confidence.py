@@ -1,57 +1,79 @@
-"""How far the routes' proposals can be trusted, and so which is the answer, if any is."""
+"""How far each route's proposal can be trusted, given what the other routes have said."""
 
-import math
 from collections.abc import Sequence
-from itertools import permutations
+from typing import NamedTuple
 
-from torch_geometric.data import Data
+import torch
+from torch import Tensor
 
-from engine.answers import Alternative, Answer, Evidence, Fact, Proposal
-from graphs.links import QUESTION
+from engine.answers import Answer, Fact, Proposal
 from kb.text.overlap import answer_f1, answer_words
 from kb.text.words import terms
+from nn.confidence import PROPOSAL_FEATURES, Confidence
+from nn.features import Group, odds
 
-_SURE = 0.85
-_SURE_OF_FACTS = 0.97  # the parser is quick to take the first hop of a chain for all of it
-_LIKELY = 0.5
-_SPARE_TERMS, _PER_UNEXPLAINED = 2, 0.7  # "who plays" needs no node, but "born in Leeds" does
+_SPARE_TERMS = 2  # "who plays" needs no node of a semantic graph, but "born in Leeds" does
 _SAME_ANSWER = 0.8  # by F1
-_ALTERNATIVES = 3
 
 
-def is_sure(proposal: Proposal, heard: Sequence[Proposal]) -> bool:
-    enough = _SURE_OF_FACTS if proposal.answer.source == "kb" else _SURE
-    return _backing(proposal, heard) >= enough
+class Hearing(NamedTuple):
+    """The proposals so far, each with its own route's confidence."""
+
+    proposals: Sequence[Proposal]
+    has_both_sources: bool = False
+    is_over: bool = True  # no route is left to ask
+
+    def described(self) -> tuple[Tensor, Tensor]:
+        """What the network takes. A route that has no answer gets a row of zeros."""
+        rows = [PROPOSAL_FEATURES.row(**self._groups(proposal)) for proposal in self.proposals]
+        own = torch.tensor([proposal.answer.confidence for proposal in self.proposals])
+        return own.logit(1e-4), torch.tensor(rows, dtype=torch.float)
+
+    def confidences(self, network: Confidence) -> list[float]:
+        rated = zip(self.proposals, network(*self.described()).sigmoid().tolist(), strict=True)
+        return [round(p, 4) if proposal.answer.text else 0.0 for proposal, p in rated]
+
+    def _groups(self, proposal: Proposal) -> dict[str, Group]:
+        answer = proposal.answer
+        if answer.source is None:
+            return {}
+        own = dict(self._beside_others(answer))
+        if answer.source == "text":
+            kinds = ("list", "quote", "option")
+            own |= {f"is_{kind}": answer.kind == kind for kind in kinds} | dict(proposal.signals)
+        elif answer.source == "kb":
+            # The parser learned from questions that facts can answer. Beside text, many are not.
+            left = _unexplained(answer) * self.has_both_sources
+            share = left / (len(terms(answer.question)) or 1)
+            own |= {"unexplained": min(left, 6) / 2, "unexplained_share": 2 * share}
+        return {answer.source: own}
+
+    def _beside_others(self, answer: Answer) -> Group:
+        others = [p.answer for p in self.proposals if p.answer.text and p.answer is not answer]
+        rivals = [other for other in others if not is_same(other.text, answer.text)]
+        agreeing = [other.confidence for other in others if is_same(other.text, answer.text)]
+        by_source = {rival.source: 2 * rival.confidence for rival in rivals}
+        outright = (r for r in rivals if r.source == "kb" and not _unexplained(r))
+        return {
+            "exists": 1,
+            "odds": 2 * odds(answer.confidence),
+            "is_boolean": answer.kind == "boolean",
+            "beside_other_source": self.has_both_sources,
+            "unheard": not self.is_over,
+            "agreed": bool(agreeing),
+            "agreed_odds": 2 * odds(max(agreeing)) if agreeing else 0,
+            "rival_text": by_source.get("text", 0),
+            "rival_facts": by_source.get("kb", 0),
+            "rival_hybrid": by_source.get("hybrid", 0),
+            "outright_facts": 2 * sum(rival.confidence for rival in outright),
+            "passed_through": 3 * sum(r.confidence for r in rivals if _goes_beyond(r, answer)),
+        }
 
 
-def decide(heard: Sequence[Proposal], min_confidence: float) -> Answer:
-    """The best backed answer, with the others as its alternatives, or else "I don't know"."""
-    _give_way([proposal.answer for proposal in heard])
-    best, *others = sorted(
-        heard,
-        key=lambda p: (p.answer.text is not None, _backing(p, heard), p.answer.confidence),
-        reverse=True,
-    )
-    answer = best.answer
-    answer.confidence = round(_backing(best, heard), 4)
-    for other in others:
-        _absorb(answer, other.answer)
-    if answer.text is None or answer.confidence < min_confidence:
-        return _abstention(answer, [proposal for proposal in (best, *others) if proposal.so_far])
-    return answer
-
-
-def beside_text(parsed: Proposal) -> Proposal:
-    """The parser learned from questions that facts can answer. Beside text, many are not."""
-    doubt = _PER_UNEXPLAINED ** _unexplained(parsed.answer)
-    parsed.answer.confidence = round(parsed.answer.confidence * doubt, 4)
-    return parsed
-
-
-def _backing(proposal: Proposal, heard: Sequence[Proposal]) -> float:
-    """Routes that agree are taken as independent witnesses."""
-    agreeing = (other.answer for other in heard if _same(other.answer.text, proposal.answer.text))
-    return 1 - math.prod(1 - other.confidence for other in agreeing)
+def is_same(one: str | None, other: str | None) -> bool:
+    if one is None or other is None:
+        return False
+    return one == other or answer_f1(answer_words(one), answer_words(other)) >= _SAME_ANSWER
 
 
 def _unexplained(parsed: Answer) -> int:
@@ -60,69 +82,8 @@ def _unexplained(parsed: Answer) -> int:
     return max(len(set(terms(parsed.question)).difference(labelled)) - _SPARE_TERMS, 0)
 
 
-def _give_way(answers: list[Answer]) -> None:
-    """An answer that a likely one overrules keeps only the chance that the other is wrong."""
-    for overrules in (_goes_beyond, _states_it_outright):
-        for one, other in permutations(answers, 2):
-            is_rival = one.confidence >= _LIKELY and not _same(one.text, other.text)
-            if is_rival and overrules(one, other):
-                other.confidence = round(other.confidence * (1 - one.confidence), 4)
-
-
-def _states_it_outright(facts: Answer, other: Answer) -> bool:
-    """A query for all of the question beats a passage, which may give one item of a list."""
-    return (facts.source, other.source) == ("kb", "text") and not _unexplained(facts)
-
-
 def _goes_beyond(chain: Answer, other: Answer) -> bool:
     """Whether a chain passes through the other answer's value, and on to another one."""
     first = next(iter(chain.evidence), None)
     ends = (first.subject, first.object) if isinstance(first, Fact) else ()
     return chain.source == "hybrid" and any(value.value in ends for value in other.values)
-
-
-def _same(one: str | None, other: str | None) -> bool:
-    if one is None or other is None:
-        return False
-    return one == other or answer_f1(answer_words(one), answer_words(other)) >= _SAME_ANSWER
-
-
-def _absorb(best: Answer, other: Answer) -> None:
-    best.graphs |= {name: graph for name, graph in other.graphs.items() if name not in best.graphs}
-    best.passages = list(dict.fromkeys(best.passages + other.passages))[
-        : max(len(best.passages), 10)
-    ]
-    rivals = [*best.alternatives, *_as_alternative(other), *other.alternatives]
-    best.alternatives = []
-    for rival in sorted(rivals, key=lambda rival: rival.confidence, reverse=True):
-        listed = (best.text, *(kept.answer for kept in best.alternatives))
-        if not any(_same(rival.answer, text) for text in listed):
-            best.alternatives = [*best.alternatives, rival][:_ALTERNATIVES]
-
-
-def _abstention(guess: Answer, started: list[Proposal]) -> Answer:
-    so_far = list(started[0].so_far) if started else []
-    for graph in guess.graphs.values():  # the way to a guess is no way to an answer
-        graph.chosen = _nodes_of(so_far, graph)
-    return Answer(
-        question=guess.question,
-        confidence=guess.confidence,
-        evidence=so_far,
-        alternatives=[*_as_alternative(guess), *guess.alternatives][:_ALTERNATIVES],
-        passages=guess.passages,
-        graphs=guess.graphs,
-    )
-
-
-def _nodes_of(evidence: list[Evidence | Fact], graph: Data) -> list[int]:
-    cited = [item.passage for item in evidence if isinstance(item, Evidence)]
-    passages = enumerate(graph.passage if "passage" in graph else ())
-    nodes = {passage.id: node for node, passage in passages if passage}
-    found = [nodes[name] for name in dict.fromkeys(cited) if name in nodes]
-    return [QUESTION, *found] if found else []
-
-
-def _as_alternative(answer: Answer) -> list[Alternative]:
-    if answer.text is None or answer.source is None:
-        return []
-    return [Alternative(answer.text, answer.confidence, answer.source)]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # each backend is imported when it is used, so that `--help` 
     from kb.mediawiki.client import Wiki
     from kb.rdf.knowledge_base import KnowledgeBase
     from kb.source import PassageSource
+    from kb.vectors import Embed
 
 _log = logging.getLogger("hopgraph")
 
@@ -41,11 +42,12 @@ class Sources:
         graph: rdflib.Graph | None = None,
         wikipedia: bool = False,
         wiki_api: str | None = None,
+        embed: Embed | None = None,
     ) -> None:
         if graph is not None and (endpoint or wikidata):
             raise InputError("give a graph or an endpoint, not both")
         self._endpoint, self._wikidata = endpoint and checked_url(endpoint), wikidata
-        self._graph, self._is_default = graph, not index
+        self._graph, self._is_default, self._embed = graph, not index, embed
         self._wiki = _wiki(wiki_api) if wikipedia or wiki_api else None
         self._has_outside_facts = bool(endpoint) or wikidata or graph is not None
         is_outside = self._has_outside_facts or self._wiki is not None
@@ -58,8 +60,11 @@ class Sources:
         if not self._named:
             _log.warning("No index given, so using the bundled demo.")
             return demo_index()
-        is_url = isinstance(self._named, str) and "://" in self._named
-        index = _opensearch(str(self._named)) if is_url else LocalIndex(Path(self._named))
+        index: Index
+        if isinstance(self._named, str) and "://" in self._named:
+            index = _opensearch(self._named, self._embed)
+        else:
+            index = LocalIndex(Path(self._named), self._embed)
         if self._is_default:
             _log.warning("Using the index at %s, from $HOPGRAPH_INDEX.", self._named)
         return index
@@ -127,9 +132,9 @@ def _wiki(api: str | None) -> Wiki:
     return Wiki(api or WIKIPEDIA_API)
 
 
-def _opensearch(url: str) -> Index:
+def _opensearch(url: str, embed: Embed | None) -> Index:
     try:
         from kb.opensearch.index import OpenSearchIndex
     except ModuleNotFoundError as error:
         raise InputError('an index at a URL needs: pip install "hopgraph[opensearch]"') from error
-    return OpenSearchIndex(url)
+    return OpenSearchIndex(url, embed)

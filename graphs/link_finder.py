@@ -21,6 +21,7 @@ from kb.text.words import terms, words
 
 # These limits bound the graph whatever the size of the source, its hubs or its passages.
 _FIRST_HITS, _LATER_HITS, _PER_NAME = 30, 8, 4
+_FIRST_SIMILAR, _LATER_SIMILAR = 20, 5
 _LINES, _TITLES, _NAMES, _LINKS = 14, 24, 14, 40
 _RARE = 0.55
 
@@ -34,6 +35,7 @@ class Via(StrEnum):
     BACKLINK = "backlink"  # it names this passage's title
     NEIGHBOUR = "neighbour"  # it is next in the same document
     SEARCH = "search"  # it shares words with what is still unexplained
+    MEANING = "meaning"  # its vector is near that of what is still unexplained
 
 
 class Link(NamedTuple):
@@ -42,7 +44,7 @@ class Link(NamedTuple):
     clue: Mention | None = None
     rank: int = 0  # among the passages found for the same clue
     rivals: int = 1  # how many passages that clue fits
-    strength: float = 1.0  # a search's relative score; 0 for a title inside a longer name
+    strength: float = 1.0  # a relative score or a cosine; 0 for a title inside a longer name
 
 
 class LinkFinder:
@@ -70,7 +72,8 @@ class LinkFinder:
         if others := _other_forms(self._question, (link.target for link in hits)):
             hits = list(self._search(" ".join([self._question, *others]), None, _FIRST_HITS))
         asked = [Line("", 0, 0, self._question)]
-        return self._gathered(hits, self._titles(asked, self._question, any_case=True))
+        titles = self._titles(asked, self._question, any_case=True)
+        return self._gathered(hits, titles, self._similar(self._question, _FIRST_SIMILAR))
 
     def from_passage(self, passage: Passage) -> list[Link]:
         about, lines = self._unexplained(passage), self._telling_lines(passage)
@@ -86,6 +89,7 @@ class LinkFinder:
             ),
             (Link(other, Via.NEIGHBOUR) for other in self._source.neighbours(passage)),
             self._search(" ".join([about, *(n.text for n in names[:4])]), None, _LATER_HITS),
+            self._similar(f"{about} {self._news(lines)}", _LATER_SIMILAR),
         )
 
     def from_name(self, passage: Passage, name: Mention) -> list[Link]:
@@ -106,7 +110,7 @@ class LinkFinder:
     def _gathered(self, *groups: Iterable[Link]) -> list[Link]:
         """Also asks, all at once, for the rarities that scoring these links will need."""
         links = [link for group in groups for link in group]
-        texts = [link.target.title for link in links] + [x.clue.text for x in links if x.clue]
+        texts = [link.target.caption for link in links] + [x.clue.text for x in links if x.clue]
         self.learn_rarities(terms(" ".join(dict.fromkeys(texts))))
         return links
 
@@ -123,11 +127,11 @@ class LinkFinder:
     def _mentions(
         self, passage: Passage, names: list[Mention], about: str, limit: int
     ) -> Iterator[Link]:
-        """Notes, unlike entries, go on to use a surname or an abbreviation that they defined."""
+        """A text goes on to use a surname, or an abbreviation that it has defined."""
         found = self._source.mentioning([name.text for name in names], about, limit)
         for name, matches in zip(names, found, strict=True):
             yield from _links(matches, Via.NAME, name)
-            others = [] if passage.is_entry else self._short_forms(name.text, matches, limit)
+            others = self._short_forms(name.text, matches, limit)
             for more in self._source.mentioning(others, about, limit):
                 yield from (
                     x for x in _links(more, Via.NAME, name) if x.target not in matches.passages
@@ -148,6 +152,17 @@ class LinkFinder:
         hits = self._source.search(text, limit)
         for rank, (passage, score) in enumerate(hits):
             yield Link(passage, Via.SEARCH, clue, rank, len(hits), score / (hits[0].score or 1))
+
+    def _similar(self, text: str, limit: int) -> Iterator[Link]:
+        hits = self._source.similar(text, limit)
+        for rank, (passage, cosine) in enumerate(hits):
+            yield Link(passage, Via.MEANING, None, rank, len(hits), cosine)
+
+    def _news(self, lines: list[Line]) -> str:
+        """What the line that is most like the question adds to it."""
+        best = max(lines, key=lambda line: self.share(line.terms), default=None)
+        said = words(best.text) if best else []
+        return " ".join(word for word in said if set(terms(word)) - self.wanted.keys())
 
     def _titles(self, lines: list[Line], about: str, any_case: bool = False) -> Iterator[Link]:
         found = [
@@ -176,8 +191,7 @@ class LinkFinder:
         known = set(words(f"{self._question} {passage.title}"))
         names: dict[str, Mention] = {}
         for line in sorted(lines, key=lambda line: self.share(line.terms), reverse=True):
-            codes = [] if passage.is_entry else identifiers(line.text)
-            rare = [span for span in codes if self._is_rare(span.of(line.text))]
+            rare = [span for span in identifiers(line.text) if self._is_rare(span.of(line.text))]
             joins = [] if passage.row is None else keys(line.text)
             for span in proper_names(line.text) + rare + joins:
                 if not known.issuperset(words(span.of(line.text))):
@@ -191,7 +205,7 @@ class LinkFinder:
 
 def _other_forms(text: str, passages: Iterable[Passage]) -> list[str]:
     """The long form of each abbreviation in the text that the passages define, and the reverse."""
-    defined = (pair for p in passages if not p.is_entry for pair in abbreviations(p.text))
+    defined = (pair for p in passages for pair in abbreviations(p.text))
     both_ways = (pair for short, long in defined for pair in ((short, long), (long, short)))
     return list(dict.fromkeys(b for a, b in both_ways if locate(a, text) and not locate(b, text)))
 

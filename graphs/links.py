@@ -8,8 +8,6 @@ from torch_geometric.data import Data
 from graphs.link_finder import Link, LinkFinder
 from kb.passage import Mention, Passage
 from kb.source import PassageSource
-from kb.text.cells import clash
-from kb.text.names import locate
 
 QUESTION = 0  # the first node
 
@@ -18,7 +16,7 @@ class LinkGraph:
     """`data` has a `label`, `kind` and `passage` for each node, and a `link` for each edge."""
 
     def __init__(self, source: PassageSource, question: str, *, follow_links: bool = True) -> None:
-        self.question = question
+        self.source, self.question = source, question
         self.finder = LinkFinder(source, question)
         self.data = Data(
             edge_index=torch.empty(2, 0, dtype=torch.long),
@@ -66,8 +64,7 @@ class LinkGraph:
     def candidates(self, path: Sequence[int]) -> list[int]:
         """What may come next: whatever the question or any passage of the path leads to."""
         reached = (target for node in (QUESTION, *path) for target in self.successors(node))
-        new = (node for node in dict.fromkeys(reached) if node not in path)
-        return [node for node in new if not self._is_stray_row(node, path)]
+        return [node for node in dict.fromkeys(reached) if node not in path]
 
     def follow(self, node: int, name: Mention) -> list[int]:
         """Adds the edges for a name that a reader picked out, and returns their targets."""
@@ -78,16 +75,6 @@ class LinkGraph:
                 node, self.finder.from_name(self.passage(node), name)
             )
         return self._followed[name]
-
-    def _is_stray_row(self, node: int, path: Sequence[int]) -> bool:
-        """A table's rows all look alike, so one about something else must be called for by name."""
-        row, before = self.passage(node), [self.passage(earlier) for earlier in path]
-        rivals = [
-            other for other in before if row.row and other.row and clash(row.text, other.text)
-        ]
-        if not rivals or any(locate(row.subject, other.text) for other in before):
-            return False
-        return not all(locate(each.subject, self.question) for each in (row, *rivals))
 
     def _connect(self, source: int, links: Iterable[Link]) -> list[int]:
         edges = [(self.node(link.target), link) for link in links]

@@ -18,6 +18,10 @@ class Combined:
         hits = [Hit(p, score / (own[0].score or 1)) for own in each for p, score in own]
         return sorted(hits, key=lambda hit: hit.score, reverse=True)[:limit]
 
+    def similar(self, text: str, limit: int) -> list[Hit]:
+        hits = (hit for source in self._sources for hit in source.similar(text, limit))
+        return sorted(hits, key=lambda hit: hit.score, reverse=True)[:limit]
+
     def first(self, limit: int) -> list[Passage]:
         return [passage for source in self._sources for passage in source.first(limit)][:limit]
 
@@ -31,8 +35,8 @@ class Combined:
     def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
         return _joined(source.mentioning(names, about, limit) for source in self._sources)
 
-    def neighbours(self, passage: Passage) -> list[Passage]:
-        return [other for source in self._sources for other in source.neighbours(passage)]
+    def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
+        return [other for source in self._sources for other in source.neighbours(passage, reach)]
 
 
 def _joined(by_source: Iterable[list[Matches]]) -> list[Matches]:

@@ -56,15 +56,9 @@ class Passage:
         """The key of the passage at another position of the same document."""
         return f"{self.source}\n{self.document}\n{position}"
 
-    @property
-    def is_entry(self) -> bool:
-        """Whether it is a titled record, as in an encyclopaedia, and not a part of some file."""
-        return bool(self.title) and self.id == self.document
-
-    @property
-    def is_note(self) -> bool:
-        """Whether it is a part of a file that is one document, as in most folders."""
-        return self.document == self.source
+    def positions_within(self, reach: int) -> list[int]:
+        """Those before and after its own, whether or not the document goes that far."""
+        return [self.position + step for step in range(-reach, reach + 1) if step]
 
     @cached_property
     def text(self) -> str:
@@ -80,6 +74,45 @@ class Passage:
             between = f"\n{indent}" if part.kind == "code" else " "
             lines.append(opening + between.join(islice(left, part.sentences)))
         return "\n".join(lines) or self.text
+
+    @cached_property
+    def part_numbers(self) -> tuple[int, ...]:
+        """For each sentence, which of `parts` it is in. Empty, if they are."""
+        return tuple(n for n, part in enumerate(self.parts) for _ in range(part.sentences))
+
+    def part_of(self, line: "Line") -> Part:
+        whole = Part("paragraph", len(self.sentences))
+        return self.parts[self.part_numbers[line.sentence]] if self.parts else whole
+
+    def opens_part(self, line: "Line") -> bool:
+        """Whether it is the first line of one of several parts."""
+        numbers = self.part_numbers
+        is_first = bool(numbers) and numbers.index(numbers[line.sentence]) == line.sentence
+        return is_first and not line.offset
+
+    def lead_in(self, line: "Line") -> "Line | None":
+        """The line that introduces an item or some code, which may mean nothing without it."""
+
+        def level(at: Line) -> float:
+            part = self.part_of(at)
+            return part.depth + (part.kind == "code") / 2
+
+        before = reversed(self.lines[: self.lines.index(line)])
+        return next((other for other in before if level(other) < level(line)), None)
+
+    @cached_property
+    def item_runs(self) -> list[list["Line"]]:
+        """Each of its lists, inner ones too, as the first lines of the items."""
+        runs: list[list[Line]] = []
+        open_: dict[int, list[Line]] = {}
+        for line in filter(self.opens_part, self.lines):
+            part = self.part_of(line)
+            open_ = {depth: run for depth, run in open_.items() if depth <= part.depth}
+            if part.marker and part.depth not in open_:
+                runs.append(open_.setdefault(part.depth, []))
+            if part.marker:
+                open_[part.depth].append(line)
+        return runs
 
     @property
     def heading(self) -> str | None:

@@ -10,13 +10,17 @@ from itertools import chain, cycle, islice, starmap
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import orjson
 from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
 
 from kb.passage import Part, Passage
+from kb.progress import counted
 from kb.source import Hit, Matches, following_redirects, rarity
 from kb.text.names import name_key
 from kb.text.words import STEMMER, composed, stems, terms
+from kb.vector_store import ROW, Place, VectorStore, has_meaning, placed
+from kb.vectors import Records, VectorLog, embedded_text
 
 SCHEMA_VERSION = 1  # raise it with any change to the fields or the analysis: stores then rebuild
 
@@ -24,6 +28,7 @@ _WRITER_BYTES = 24_000_000
 # Small commits keep tantivy's queue and merges small. It puts segments of one size in random
 # order, and equal scores with them, so the sizes differ.
 _COMMIT_SIZES = range(4_000, 3_900, -1)
+_EMBEDDED_AT_ONCE = 256
 CAPTION_BOOST = 0.5
 FIRST_PASSAGE_BONUS = 2.0
 LONGEST_NAME = 300
@@ -56,28 +61,29 @@ def passage_from_json(line: bytes) -> Passage:
 class PassageStore:
     """Reads the store as it was when opened, or when it last changed it."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, vectors: VectorStore | None = None) -> None:
+        self._vectors = vectors
         index.register_tokenizer("stems", STEMMER)
         index.config_reader(reload_policy="manual")
         self._index, self._schema, self._searcher = index, index.schema, index.searcher()
 
     @classmethod
-    def create(cls, folder: Path | None = None) -> Self:
+    def create(cls, folder: Path | None = None, vectors: VectorStore | None = None) -> Self:
         builder = SchemaBuilder()
         builder.add_text_field("caption", tokenizer_name="stems", index_option="freq")
         builder.add_text_field("text", tokenizer_name="stems")
         for exact in ("name", "source", "document", "position", "place"):
             builder.add_text_field(exact, tokenizer_name="raw", index_option="basic")
         builder.add_bytes_field("passage", stored=True)
-        return cls(Index(builder.build(), str(folder) if folder else None))
+        return cls(Index(builder.build(), str(folder) if folder else None), vectors)
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
-        return cls(Index.open(str(folder)))
+    def open(cls, folder: Path, vectors: VectorStore | None = None) -> Self:
+        return cls(Index.open(str(folder)), vectors)
 
     @classmethod
-    def in_memory(cls, passages: Iterable[Passage]) -> Self:
-        store = cls.create()
+    def in_memory(cls, passages: Iterable[Passage], vectors: VectorStore | None = None) -> Self:
+        store = cls.create(None, vectors)
         store.add(passages)
         return store
 
@@ -102,6 +108,10 @@ class PassageStore:
         hits = self._searcher.search(self._about(text), limit, count=False).hits
         return [Hit(self._load(address), score) for score, address in hits]
 
+    def similar(self, text: str, limit: int) -> list[Hit]:
+        places = self._vectors.nearest(text, limit) if self._vectors else []
+        return [Hit(p, cosine) for at, cosine in places for p in self._at(at, [at.position])]
+
     def first(self, limit: int) -> list[Passage]:
         either = _any_of(*(self._term("place", place) for place in ("first", "later")))
         hits = self._searcher.search(Query.const_score_query(either, 1), limit, count=False).hits
@@ -125,11 +135,8 @@ class PassageStore:
         preferred = self._about(about)
         return [self._best(self._phrase(stems(name)), preferred, limit) for name in names]
 
-    def neighbours(self, passage: Passage) -> list[Passage]:
-        own = [self._term(field, digest(getattr(passage, field))) for field in _HASHED]
-        places = (self._term("position", str(passage.position + step)) for step in (-1, 1))
-        found = (self._searcher.search(_all_of(*own, place), 1).hits for place in places)
-        return [self._load(address) for hits in found for _, address in hits]
+    def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
+        return self._at(place_of(passage), passage.positions_within(reach))
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
         return [rarity(self._searcher.doc_freq("text", term), len(self)) for term in terms]
@@ -150,6 +157,12 @@ class PassageStore:
             writer.wait_merging_threads()
         self._index.reload()
         self._searcher = self._index.searcher()
+
+    def _at(self, place: Place, positions: Sequence[int]) -> list[Passage]:
+        own = [self._term(field, getattr(place, field)) for field in _HASHED]
+        among = _any_of(*(self._term("position", str(position)) for position in positions))
+        hits = self._searcher.search(_all_of(*own, among), len(positions), count=False).hits
+        return sorted((self._load(address) for _, address in hits), key=lambda p: p.position)
 
     def _called(self, name: str) -> Query:
         return _any_of(self._term("name", name_key(name)), self._term("document", digest(name)))
@@ -176,6 +189,22 @@ class PassageStore:
 
     def _load(self, address: DocAddress) -> Passage:
         return passage_from_json(self._searcher.doc(address)["passage"][0])
+
+
+def place_of(passage: Passage) -> Place:
+    return Place(digest(passage.source), digest(passage.document), passage.position)
+
+
+def vector_rows(passages: Iterable[Passage], log: VectorLog) -> Iterator[Records]:
+    """Some at a time, since making them is slow."""
+    left = iter(counted(filter(has_meaning, passages), "Making vectors", "passages"))
+    while batch := list(islice(left, _EMBEDDED_AT_ONCE)):
+        yield placed(log(list(map(embedded_text, batch))), list(map(place_of, batch)))
+
+
+def vectors_of(passages: Iterable[Passage], log: VectorLog) -> VectorStore:
+    """In memory."""
+    return VectorStore(np.concatenate([np.zeros(0, ROW), *vector_rows(passages, log)]), log.embed)
 
 
 def _document(passage: Passage) -> Document:

@@ -29,6 +29,9 @@ class PassageSource(Protocol):
     def search(self, text: str, limit: int) -> list[Hit]:
         """Passages that share words with `text`, best first."""
 
+    def similar(self, text: str, limit: int) -> list[Hit]:
+        """Passages that mean much the same, with their cosines. None, if it has no vectors."""
+
     def first(self, limit: int) -> list[Passage]:
         """Some passages, the same each time, for when a search finds too few."""
 
@@ -41,8 +44,8 @@ class PassageSource(Protocol):
     def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
         """For each name, the passages that contain it as a phrase."""
 
-    def neighbours(self, passage: Passage) -> list[Passage]:
-        """The passages just before and after this one in its document."""
+    def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
+        """So many passages before and after this one in its document, in order."""
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
         """Inverse document frequencies, from near 0 (everywhere) to 1 (at most one passage)."""

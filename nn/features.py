@@ -1,10 +1,18 @@
-"""Feature vectors whose numbers have names, so that weights can say which ones they learned."""
+"""The two ways in which a network grows: by features that have names, and by further heads."""
 
+import math
 from collections.abc import Iterable, Mapping
 
-from torch.nn import Linear
+from torch.nn import Linear, init
 
 Group = Mapping[str, float]
+_LEAST = 1e-3
+
+
+def odds(probability: float) -> float:
+    """A logit, scaled to about the range of other features."""
+    bounded = min(max(probability, _LEAST), 1 - _LEAST)
+    return math.log(bounded / (1 - bounded)) / 4
 
 
 class Features:
@@ -37,3 +45,11 @@ class FeatureLinear(Linear):
     def __init__(self, features: Features, outputs: int, *, learned: int = 0) -> None:
         super().__init__(len(features) + learned, outputs)
         self.features = features
+
+
+class AddedHead(Linear):
+    """Says nothing until it is trained, so weights that lack it load, and do what they did."""
+
+    def reset_parameters(self) -> None:
+        for parameter in self.parameters():
+            init.zeros_(parameter)

@@ -18,9 +18,10 @@ class Int8Linear(Module):
     """
 
     def __init__(self, layer: Linear, sample: Tensor) -> None:
-        """`sample` is a typical [tokens, features] input."""
+        """`sample` is a typical [..., features] input."""
         super().__init__()
-        weight, sizes = layer.weight.float(), _column_sizes(sample.float())
+        weight, sizes = layer.weight.float(), _column_sizes(sample.flatten(0, -2).float())
+        self._bias = layer.bias
         moved = (sizes.clamp(min=sizes.median() / 3) / _column_sizes(weight)).sqrt()
         self._smoothing = (1 / moved).to(sample.dtype)
         weight = weight / self._smoothing
@@ -30,17 +31,22 @@ class Int8Linear(Module):
         self._levels = _MOST if has_vnni() else _MOST // 2
 
     def forward(self, x: Tensor) -> Tensor:
-        smooth = (x * self._smoothing).float()
+        smooth = (x * self._smoothing).flatten(0, -2).float()
         peaks, zero = _peaks(smooth), self._levels + 1
         rounded = smooth.mul_(self._levels / peaks).add_(zero + 0.5).to(torch.uint8)
         product = self._matrix.times(rounded, 1 / self._levels, zero, x.dtype)
-        return product.mul_(peaks.to(x.dtype))
+        if self._bias is None:
+            product.mul_(peaks.to(x.dtype))
+        else:
+            torch.addcmul(self._bias, product, peaks.to(x.dtype), out=product)
+        return product.view(*x.shape[:-1], -1)
 
 
 @torch.no_grad()
-def quantise(network: Module, *sample: Tensor) -> Tensor:
-    """Replaces each `Linear`, none with a bias. Takes a typical input, and returns its output."""
-    layers = {name: layer for name, layer in network.named_modules() if isinstance(layer, Linear)}
+def quantise(network: Module, *sample: object, but: str | tuple[str, ...] = ()) -> Tensor:
+    """Replaces each `Linear`, `but` those so named. Takes a typical input; returns its output."""
+    named = ((name, at) for name, at in network.named_modules() if not name.startswith(but))
+    layers = {name: layer for name, layer in named if isinstance(layer, Linear)}
     inputs: dict[Module, Tensor] = {}
     for layer in layers.values():
         layer.register_forward_pre_hook(lambda module, args: inputs.update({module: args[0]}))

@@ -15,6 +15,7 @@ MAX_PASSAGES = 4
 _PATH = (
     *(f"length_{length}" for length in range(MAX_PASSAGES + 1)),
     *"covered rarest_missing missing unreached_name named unnamed question_terms".split(),
+    *"lacks_name names is_lower_case sections rows best_meaning".split(),
 )
 _CLUE = (
     "exists strength uniqueness rank rarity terms is_capitalised is_title title_likeness "
@@ -25,17 +26,18 @@ STEP_FEATURES = Features(
     "step",
     passage=(
         "search_strength search_rank covers word_pairs caption_covers plain_title_asked "
-        "title_asked has_title is_first terms"
+        "title_asked has_title is_first terms has_vectors meaning meaning_gap meaning_rank "
+        "line_covers heading_asked headings is_row has_items lacks_name"
     ).split(),
     asked_title=_CLUE,
     beside_path=(
         "gain gain_of_missing rarest_gain name_is_taken names_path title_likeness same_document "
-        "follows_last follows is_sibling"
+        "follows_last follows is_sibling is_rival_row"
     ).split(),
     edges=(
         *(f"{via}_rank" for via in Via),
         *(f"{via}_uniqueness" for via in Via),
-        *"search_strength shared_names".split(),
+        *"search_strength shared_names meaning".split(),
     ),
     title_edge=_CLUE,
     name_edge=_CLUE,

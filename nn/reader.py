@@ -16,13 +16,16 @@ from torch.nn import (
     Sequential,
     TransformerEncoderLayer,
 )
-from torch.nn.functional import dropout, layer_norm
+from torch.nn.functional import dropout, layer_norm, one_hot, pad
 
 from nn.comparer import Comparer
-from nn.tokens import SENTENCE_NUMBERS, WIDTH, Kind, TokenRole
+from nn.features import AddedHead
+from nn.tokens import SENTENCE_NUMBERS, WIDTH, Kind, Setting, TokenRole
 
 NEVER = -1e4  # the logit of what cannot be chosen
 _HOP_RARITY = 4.0  # few tokens start a hop, so [CLS] has a head start
+_FORM_RARITY = 3.0  # and so has a span, over a list and a quote
+_BASIC_KINDS = Kind.LIST
 
 
 class Pointer(IntEnum):
@@ -45,7 +48,7 @@ class Heads(NamedTuple):
     tokens: Tensor  # [batch, tokens, width]
     pointers: Tensor  # [batch, pointers, tokens]; token 0 is [CLS], which stands for "none"
     summary: Tensor  # [batch, width]
-    kind: Tensor  # [batch, kinds]
+    kind: Tensor  # [batch, kinds], as logarithms of probabilities
     complete: Tensor  # [batch]: all that the answer rests on was shown
     yes: Tensor  # [batch]
 
@@ -66,6 +69,7 @@ class Reader(Module):
         self.marks = ModuleList(Embedding(size, WIDTH) for size in sizes)
         for table in self.marks.parameters():
             torch.nn.init.normal_(table, std=0.1)
+        self.settings = AddedHead(len(Setting), WIDTH, bias=False)
         self.nearby = Conv1d(WIDTH, WIDTH, 5, padding=2, groups=WIDTH)
         self.layers = ModuleList(
             TransformerEncoderLayer(
@@ -76,16 +80,17 @@ class Reader(Module):
         self.norm = LayerNorm(WIDTH)
         self.pointers = Linear(WIDTH, len(Pointer))
         self.summarise = Sequential(Linear(3 * WIDTH, WIDTH), GELU())
-        self.verdicts = Linear(WIDTH, len(Kind) + 2)
+        self.verdicts = Linear(WIDTH, _BASIC_KINDS + 2)
+        self.forms = AddedHead(3 * WIDTH, len(Kind) - _BASIC_KINDS)
         self.lines = Sequential(Linear(3 * WIDTH, WIDTH // 2), GELU(), Linear(WIDTH // 2, 1))
         self.comparer = Comparer()
 
     def forward(self, states: Tensor, marks: Tensor, present: Tensor) -> Heads:
-        """[batch, tokens, encoder_dim], [batch, tokens, 4], and which tokens are not padding."""
+        """[batch, tokens, encoder_dim], [batch, tokens, 5], and which tokens are not padding."""
         kept = dropout(torch.ones_like(states[:, :1]), 0.15, self.training)  # whole channels
         states = layer_norm(states, states.shape[-1:]) * kept
         x = self.project(states) + sum(table(marks[..., n]) for n, table in enumerate(self.marks))
-        x = x * present[..., None]
+        x = (x + self.settings(one_hot(marks[..., -1], len(Setting)).to(x))) * present[..., None]
         x = x + self.nearby(x.transpose(1, 2)).transpose(1, 2)
         for layer in self.layers:
             x = layer(x, src_key_padding_mask=~present)
@@ -95,7 +100,8 @@ class Reader(Module):
             [x[:, 0], mean_of(x, asked[:, None])[:, 0], mean_of(x, present[:, None])[:, 0]], 1
         )
         summary = self.summarise(pooled).float()
-        kind, complete, yes = self.verdicts(summary).float().split([len(Kind), 1, 1], dim=1)
+        basic, complete, yes = self.verdicts(summary).float().split([_BASIC_KINDS, 1, 1], dim=1)
+        kind = _kinds(basic, self.forms(pooled).float())
         pointers = self.pointers(x).float().transpose(1, 2)
         return Heads(x, pointers, summary, kind, complete[:, 0], yes[:, 0])
 
@@ -107,6 +113,13 @@ class Reader(Module):
         summary = heads.summary[..., None, :].expand_as(means)
         logits: Tensor = self.lines(torch.cat([means, peaks, summary], dim=-1))
         return logits[..., 0].float()
+
+
+def _kinds(basic: Tensor, forms: Tensor) -> Tensor:
+    """An open question's share is divided among a span, a list and a quote."""
+    basic = basic.log_softmax(1)
+    forms = basic[:, :1] + pad(forms - _FORM_RARITY, (1, 0)).log_softmax(1)
+    return torch.cat([forms[:, :1], basic[:, 1:], forms[:, 1:]], dim=1)
 
 
 def mean_of(tokens: Tensor, groups: Tensor) -> Tensor:

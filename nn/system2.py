@@ -1,5 +1,7 @@
 """System 2 of Ding et al. (2019): a graph network that scores a cognitive graph's nodes."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
@@ -8,15 +10,18 @@ from torch_geometric.data import Data
 from torch_geometric.nn import GCNConv
 from torch_geometric.utils import degree
 
-from nn.features import FeatureLinear, Features
-from nn.tokens import WIDTH, Kind
+from nn.features import AddedHead, FeatureLinear, Features
+from nn.tokens import WIDTH, Kind, Shape
 
 NODE_FEATURES = Features(
     "cognitive node",
     reading=(
         "complete complete_odds no_span_odds promise_odds end is_hop is_first merit readings "
         "is_single is_long least_need relevance covers cited_covers rarest_missing missing_name "
-        "question_terms is_given weakest_hold weakest_bridge hop_taken hop_open"
+        "question_terms is_given weakest_hold weakest_bridge hop_taken hop_open affinity "
+        "affinity_gap meaning is_lopsided beside_lopsided "
+        "names_unheard name_not_in_file sections rows is_lower_case wants_closed wants_list "
+        "wants_quote"
     ).split(),
     passage=(
         "exists relevance_odds need_odds merit is_read_first covers via_hop via_question anchor "
@@ -26,6 +31,9 @@ NODE_FEATURES = Features(
         *(f"is_{kind.name.lower()}" for kind in Kind),
         *"probability odds is_best votes_by_merit votes has_values support hop_likeness".split(),
         *"asked_terms title_likeness terms anchor bridge".split(),
+        *"affirmed is_early is_unasked_date is_unnamed_who words items".split(),
+        *"item_support lead_in_covers items_asked lines_cover".split(),
+        *(f"in_{shape.name.lower()}" for shape in Shape),
     ),
 )
 _HIDDEN, _MEANING, _STEPS = 32, 4, 2
@@ -47,11 +55,15 @@ class Propagation(Module):
         return gelu(self.own(x) + self.gather(gelu(self.message(x)), edge_index, weights))
 
 
-class System2(Module):
-    """Adds a correction to each node's `prior`, the logit that the reader alone would give it.
+class Judged(NamedTuple):
+    """Logits for each node."""
 
-    For an answer the result is the logit of being right; for a passage, of being needed.
-    """
+    right: Tensor  # that an answer serves the asker, or that a passage is needed
+    choice: Tensor  # a sentence serves as surely as its span, but is the poorer answer
+
+
+class System2(Module):
+    """Adds a correction to each node's `prior`, the logit that the reader alone would give it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,16 +74,18 @@ class System2(Module):
         self.score = Sequential(
             Dropout(0.1), Linear(2 * _HIDDEN, _HIDDEN), GELU(), Linear(_HIDDEN, 1)
         )
+        self.preference = AddedHead(2 * _HIDDEN, 1)
         self.trust = Parameter(torch.tensor(0.7))
         self.calibration = Parameter(torch.tensor([1.0, 0.0]))
 
-    def forward(self, graph: Data) -> Tensor:
-        """[nodes] logits, from `x`, `vector`, `prior` and `edge_index`."""
+    def forward(self, graph: Data) -> Judged:
+        """From `x`, `vector`, `prior` and `edge_index`."""
         x = first = gelu(self.embed(torch.cat([graph.x, self.meaning(graph.vector) / 4], dim=1)))
         for _ in range(_STEPS):
             x = self.propagate(x, graph.edge_index)
-        logits: Tensor = self.trust * graph.prior + self.score(torch.cat([first, x], dim=1))[:, 0]
-        return logits
+        both = torch.cat([first, x], dim=1)
+        right = self.trust * graph.prior + self.score(both)[:, 0]
+        return Judged(right, right.detach() + self.preference(both)[:, 0])
 
     def confidence(self, logits: Tensor) -> Tensor:
         """Platt scaling, fitted on questions that nothing was trained on."""

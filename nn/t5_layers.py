@@ -43,18 +43,23 @@ class SelfAttention(Module):
 
 
 class CrossAttention(Module):
+    """The queries are few, so they are projected into the states' space, and not the reverse."""
+
     def __init__(self, weights: Weights, name: str, heads: int) -> None:
         super().__init__()
         self.norm, self._heads = Norm(weights, f"{name}.layer_norm"), heads
         self.asking = stacked(weights, f"{name}.EncDecAttention.q")
-        self.offering = stacked(weights, *(f"{name}.EncDecAttention.{part}" for part in "kv"))
+        self.keys, self.values = (
+            Parameter(weights[f"{name}.EncDecAttention.{part}.weight"].unflatten(0, (heads, -1)))
+            for part in "kv"
+        )
         self.from_heads = stacked(weights, f"{name}.EncDecAttention.o")
 
     def forward(self, x: Tensor, states: Tensor) -> Tensor:
         """[tokens, dim], and the encoder's [prompt tokens, dim]."""
-        query, (key, value) = self.asking(self.norm(x)), self.offering(states).chunk(2, dim=1)
-        unbiased = x.new_zeros(self._heads, 1, 1)
-        changed: Tensor = x + self.from_heads(_attend(query, key, value, unbiased))
+        query = self.asking(self.norm(x)).unflatten(1, (self._heads, -1)).transpose(0, 1)
+        attended = (query @ self.keys @ states.T).softmax(-1) @ states @ self.values.mT
+        changed: Tensor = x + self.from_heads(attended.transpose(0, 1).flatten(1))
         return changed
 
 

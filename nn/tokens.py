@@ -23,3 +23,33 @@ class Kind(IntEnum):
     SPAN = 0
     YES_NO = 1
     CHOICE = 2
+    LIST = 3
+    QUOTE = 4
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the question itself gives the two answers that are possible."""
+        return self in (Kind.YES_NO, Kind.CHOICE)
+
+
+class Setting(IntEnum):
+    """How the author set a sentence apart."""
+
+    PLAIN = 0
+    OPENS_PARAGRAPH = 1
+    OPENS_ITEM = 2
+    OPENS_INNER_ITEM = 3
+    IN_ITEM = 4
+    CODE = 5
+
+
+class Shape(IntEnum):
+    """How the text sets out a list."""
+
+    PROSE = 0
+    BULLETS = 1
+    LINES = 2  # paragraphs, sentences or lines of code
+    SUBHEADINGS = 3  # those below the passage
+    HEADINGS = 4  # the passage's own, and those beside it
+    COLUMN = 5
+    ROWS = 6  # of a column, those that share a cell that the question names

@@ -75,7 +75,7 @@ def replying(respond):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             requests.append(self)
             reply = respond(self.path)
             if not isinstance(reply, tuple):
@@ -87,7 +87,7 @@ def replying(respond):
             self.end_headers()
             return self.wfile.write(body)
 
-        do_POST = do_PUT = do_GET
+        do_POST = do_PUT = do_DELETE = do_GET
 
         def log_message(self, *_):
             pass

@@ -42,11 +42,11 @@ def test_the_shipped_weights_keep_to_their_budgets():
     assert sizes["knowledge"] + sizes["wordnet"] + FILE.stat().st_size <= 12e6
 
 
-def test_help_add_info_and_show_do_not_import_torch(tmp_path):
+def test_help_info_show_and_adding_without_vectors_do_not_import_torch(tmp_path):
     (tmp_path / "a.txt").write_text("Hello.")
     commands = [
         ["--help"],
-        ["add", str(tmp_path / "a.txt"), "--index", str(tmp_path / "i")],
+        ["add", str(tmp_path / "a.txt"), "--index", str(tmp_path / "i"), "--no-vectors"],
         ["info"],
         ["show"],
     ]

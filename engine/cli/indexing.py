@@ -1,4 +1,4 @@
-"""`add`, `remove`, `info` and `show`. None of them imports torch."""
+"""`add`, `remove`, `info` and `show`. Only the making of vectors imports torch."""
 
 import json
 import sys
@@ -27,12 +27,16 @@ def add(
         str | None,
         Option(metavar="E", help="Of text files that are not UTF-8, UTF-16 or Windows-1252."),
     ] = None,
+    vectors: Annotated[
+        bool | None,
+        Option(help="For search by meaning. By default, for up to 50,000 passages."),
+    ] = None,
 ) -> None:
     """Add documents and RDF, or an endpoint's labels. Run it again to sync."""
     if not paths and not endpoint:
         raise BadParameter("give a file, a folder or --endpoint")
     with Engine(index) as qa:
-        _report(qa, qa.add(paths or (), endpoint=endpoint, encoding=encoding))
+        _report(qa, qa.add(paths or (), endpoint=endpoint, encoding=encoding, vectors=vectors))
 
 
 def remove(

@@ -1,6 +1,7 @@
 """`eval` and `train`."""
 
 import json
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +17,7 @@ class Model(StrEnum):
     READER = "reader"
     SYSTEM1 = "system1"
     SYSTEM2 = "system2"
+    CONFIDENCE = "confidence"
     PARSER = "parser"
     SCORER = "scorer"
     KNOWLEDGE = "knowledge"
@@ -23,10 +25,10 @@ class Model(StrEnum):
     NELL = "nell"
 
 
-@options.with_ablated_engine
+@options.with_ablated_engines
 def evaluate(
-    qa: Engine,
-    gold: Annotated[Path, Argument(help="Labelled questions, in HotpotQA's or SQuAD's shape.")],
+    make: Callable[..., Engine],
+    gold: Annotated[Path, Argument(help="Labelled questions, as JSON Lines.")],
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Only the first N.")] = None,
     own_context: Annotated[
         bool, Option("--own-context", help="Give each question its own paragraphs.")
@@ -39,7 +41,7 @@ def evaluate(
     from engine.evaluation.run import evaluate
 
     questions = read_gold(gold, limit, own_context=own_context)
-    print(json.dumps(evaluate(qa, questions, answers)))
+    print(json.dumps(evaluate(make, questions, answers)))
 
 
 def train(
@@ -52,6 +54,10 @@ def train(
     steps: Annotated[int | None, Option(min=1, metavar="N", help="End after N steps.")] = None,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Read N of each file.")] = None,
     seed: Annotated[int, Option(min=0, max=2**31, metavar="N")] = 0,
+    rate: Annotated[
+        float | None,
+        Option(min=0.001, max=10, metavar="X", help="A share of the learning rate from scratch."),
+    ] = None,
     from_scratch: Annotated[
         bool, Option("--from-scratch", help="Do not start from trained weights.")
     ] = False,
@@ -80,6 +86,7 @@ def train(
         epochs=epochs,
         steps=steps,
         seed=seed,
+        rate=rate,
     )
     name = {Model.SYSTEM1: Model.READER, Model.SCORER: Model.PARSER}.get(model, model)
     saved = train(name, request)

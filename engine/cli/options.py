@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -60,11 +60,17 @@ def _ablation_options(
 
 def with_engine(command: Command) -> Command:
     """Gives a command the source options, and the `Engine` that they make as its first argument."""
-    return _with_engine_from([_engine_options], command)
+
+    @wraps(command)
+    def run(make: Callable[..., Engine], **given: Any) -> None:
+        with make() as qa:
+            command(qa, **given)
+
+    return _with_engine_from([_engine_options], run)
 
 
-def with_ablated_engine(command: Command) -> Command:
-    """Like `with_engine`, and adds `--without`."""
+def with_ablated_engines(command: Command) -> Command:
+    """Adds `--without` too. The first argument makes an `Engine`, and takes further keywords."""
     return _with_engine_from([_ablation_options, _engine_options], command)
 
 
@@ -74,8 +80,9 @@ def _with_engine_from(groups: list[Command], command: Command) -> Command:
 
     @wraps(command)
     def run(**given: Any) -> None:
-        with Engine(**{option.name: given.pop(option.name) for option in shared}) as qa:
-            command(qa, **given)
+        command(
+            partial(Engine, **{option.name: given.pop(option.name) for option in shared}), **given
+        )
 
     parameters = [*own, *shared]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -18,21 +18,25 @@ def show_answer(answer: Answer) -> None:
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    rating = f"  (confidence {answer.confidence:.2f})" if answer.text else ""
-    console.print(Text.assemble((printable(str(answer)), "bold green"), (rating, "dim")))
+    rating = f"(confidence {answer.confidence:.2f})" if answer.text else ""
+    if answer.kind == "list":
+        for value in answer.values:
+            console.print(Text(printable(f"- {value.label}"), "bold green"))
+        console.print(Text(rating, "dim"))
+    else:
+        said = printable(f"“{answer}”" if answer.kind == "quote" else str(answer))
+        console.print(Text.assemble((said, "bold green"), (f"  {rating}".rstrip(), "dim")))
     if answer.truncated:
         console.print(Text(f"Only the first {len(answer.values):,} values are shown.", "dim"))
     for side in answer.compared:
         if side.value:
             console.print(Text(printable(f"  {side.option}: {side.value}")))
     if answer.evidence:
-        console.print(Text("" if answer.text else "\nThe chain got this far:"))
-    for number, item in enumerate(answer.evidence, 1):
-        if isinstance(item, Fact):
-            console.print(Text(printable(f"{number}. {item.text}")))
-            continue
-        console.print(Text.assemble(f"{number}. ", (printable(_citation(item)), "bold")))
-        console.print(Text.assemble("   ", _marked(item, answer, console.is_terminal)))
+        console.print(Text("" if answer.text else "\nThe nearest that was found:"))
+    for number, (citation, items) in enumerate(_by_place(answer), 1):
+        console.print(Text.assemble(f"{number}. ", (printable(citation), "bold" if items else "")))
+        for item in items:
+            console.print(Text.assemble("   ", _marked(item, answer, console.is_terminal)))
     if answer.text is None and answer.alternatives:
         guess = answer.alternatives[0]
         said = f"\nBest guess: {printable(guess.answer)} (confidence {guess.confidence:.2f})"
@@ -50,6 +54,20 @@ def show_passages(passages: Iterable[dict[str, Any]]) -> None:
             for line in passage["text"].split("\n"):
                 print(f"    {printable(line)}")
         print()
+
+
+def _by_place(answer: Answer) -> list[tuple[str, list[Evidence]]]:
+    """Sentences in a row from one place are cited once. A fact is its own citation."""
+    places: list[tuple[str, list[Evidence]]] = []
+    for item in answer.evidence:
+        if isinstance(item, Fact):
+            places.append((item.text, []))
+            continue
+        if not places or places[-1][0] != _citation(item):
+            places.append((_citation(item), []))
+        if all(item.text != other.text for other in places[-1][1]):
+            places[-1][1].append(item)
+    return places
 
 
 def _citation(item: Evidence) -> str:
@@ -75,7 +93,9 @@ def _marked(item: Evidence, answer: Answer, in_colour: bool) -> "Text":
         before = f"…{before[-_LONGEST_SENTENCE:]}"
     if len(after) > _LONGEST_SENTENCE:
         after = f"{after[:_LONGEST_SENTENCE]}…"
-    if not marked:
-        return Text(after.lstrip())
+    if not marked or not (before or after):
+        return Text(marked or after.lstrip())
+    if answer.kind == "list" and item.text[start:end] in (answer.text or ""):
+        return Text(f"{before}{marked}{after}")
     style = "bold green" if item.text[start:end] == answer.text else "bold cyan"
     return Text.assemble(before, (marked if in_colour else f"[{marked}]", style), after)

@@ -13,6 +13,7 @@ from engine.evaluation.question_files import (
     question_text,
     read_questions,
 )
+from engine.evaluation.serving import Wanted
 from kb.errors import InputError
 
 
@@ -24,11 +25,22 @@ class Gold:
     support: set[tuple[str, int]] | None = None
     category: str | None = None
     is_fact: bool = False  # the answers are one set of values, not alternatives
+    quotes: list[str] | None = None
+    items: list[str] = field(default_factory=list)
+    source: Path | None = None  # the file, folder or index that it is asked of
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted([*filter(None, self.answers)], self.category, self.quotes or (), self.items)
 
 
 def read_gold(path: Path, limit: int | None = None, *, own_context: bool = False) -> list[Gold]:
-    every = read_questions(path, lambda record: _of_question(record, own_context), _of_paragraph)
-    golds = list(islice(every, limit))
+    def of_question(record: Record) -> Gold:
+        gold = _of_question(record, own_context)
+        gold.source = path.parent / record["source"] if "source" in record else None
+        return gold
+
+    golds = list(islice(read_questions(path, of_question, _of_paragraph), limit))
     if not golds:
         raise InputError(f"{path}: no questions in it")
     return golds
@@ -49,6 +61,8 @@ def _of_question(record: Record, own_context: bool) -> Gold:
         (text or "").strip() for text in (record["answer"], *record.get("answer_aliases", ()))
     ]
     gold = Gold(line, answers, list(record.get("gold_passages", ())), None, record.get("type"))
+    if "quotes" in record:
+        gold.quotes, gold.items = list(record["quotes"]), list(record.get("items", ()))
     if record.get("granularity") == "sentence":
         gold.support = {(title, number) for title, number in record["supporting_facts"]}
     if own_context and isinstance(record["context"], str):

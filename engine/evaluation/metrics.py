@@ -1,4 +1,4 @@
-"""HotpotQA's measures, with recall of passages and calibration error."""
+"""HotpotQA's measures, with the share who are served, recall of passages and calibration error."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from statistics import fmean, median
 from typing import Any
 
 from engine.evaluation.gold import Gold
+from engine.evaluation.serving import covers, is_served
 from engine.evaluation.values import value_overlap
 from kb.text.overlap import answer_words, f1, precision_recall
 
@@ -33,7 +34,14 @@ def measures(gold: Gold, result: Result) -> dict[str, float]:
         precision, recall = precision_recall(list(cited), list(gold.support))
         found["support_f1"] = f1(precision, recall)
         found["joint_f1"] = f1(precision * overlap[0], recall * overlap[1])
-    return found
+    return found if gold.quotes is None else found | _of_quoted(gold, result)
+
+
+def is_right(gold: Gold, result: Result) -> bool:
+    """What an answer's confidence is the probability of."""
+    if gold.is_fact:
+        return f1(*_overlap(gold, result)[0]) >= 0.5
+    return is_served(gold.wanted, result["answer"], [value["label"] for value in result["values"]])
 
 
 def report(golds: Sequence[Gold], results: Sequence[Result]) -> dict[str, float]:
@@ -42,8 +50,8 @@ def report(golds: Sequence[Gold], results: Sequence[Result]) -> dict[str, float]
     summary: dict[str, float] = {"n": len(rows)}
     for name in sorted({name for row in rows for name in row}):
         summary[name] = round(100 * fmean(row[name] for row in rows if name in row), 1)
-    pairs = zip(results, rows, strict=True)
-    if given := [(r["confidence"], row["f1"] >= 0.5) for r, row in pairs if row["answered"]]:
+    pairs = zip(golds, results, strict=True)
+    if given := [(r["confidence"], is_right(g, r)) for g, r in pairs if r["answer"] is not None]:
         summary["ece"] = round(100 * calibration_error(given), 1)
     summary["median_seconds"] = round(median(result["seconds"] for result in results), 3)
     return summary
@@ -55,6 +63,17 @@ def calibration_error(answers: Sequence[tuple[float, bool]]) -> float:
     for confidence, right in answers:
         bins[min(int(confidence * _BINS), _BINS - 1)].append(confidence - right)
     return sum(abs(sum(gaps)) for gaps in bins.values()) / len(answers)
+
+
+def _of_quoted(gold: Gold, result: Result) -> dict[str, float]:
+    names = ["right", *([f"right[{gold.category}]"] if gold.category else [])]
+    names += ["right[answerable]"] if any(gold.answers) else []
+    names += ["precision"] if result["answer"] is not None else []
+    found = dict.fromkeys(names, float(is_right(gold, result)))
+    if gold.quotes:
+        evidence = " ".join(item["text"] for item in result["evidence"])
+        found["cited"] = fmean(covers(evidence, quote) for quote in gold.quotes)
+    return found
 
 
 def _overlap(gold: Gold, result: Result) -> tuple[tuple[float, float], bool]:

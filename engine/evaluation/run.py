@@ -2,21 +2,33 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from engine.api import Engine
 from engine.evaluation.gold import Gold
 from engine.evaluation.metrics import report
+from engine.evaluation.own_sources import indexed
 from kb.errors import InputError
 from kb.progress import tracked
 
 
-def evaluate(qa: Engine, golds: Sequence[Gold], keep: Path | None = None) -> dict[str, float]:
+def evaluate(
+    make: Callable[..., Engine], golds: Sequence[Gold], keep: Path | None = None
+) -> dict[str, float]:
+    """A question's own `source` is asked only where `make` gives an engine with none."""
     results = []
-    with open(keep or os.devnull, "w", encoding="utf-8") as kept:
+    with ExitStack() as stack:
+        kept = stack.enter_context(open(keep or os.devnull, "w", encoding="utf-8"))
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="hopgraph-")))
+        given = stack.enter_context(make())
+        own = cache(lambda source: stack.enter_context(make(index=indexed(source, scratch))))
         for gold in tracked(golds, "Answering"):
             try:
+                qa = own(gold.source) if gold.source and given.is_demo else given
                 results.append(qa.answer_many([gold.line])[0].to_dict())
             except InputError as error:
                 raise InputError(f"question {gold.line['id']}: {error}") from error

@@ -77,6 +77,7 @@ def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:
     result = result_of(graph, kb)
     if result.values:
         answer.text, answer.source = ", ".join(value.label for value in result.values), "kb"
+        answer.kind = "boolean" if graph.form == Form.ASK else "query"
         answer.values, answer.truncated, answer.sparql = (
             result.values,
             result.truncated,

@@ -56,6 +56,9 @@ class FactPassages:
         )
         return [Hit(passage, 1 / rank) for rank, passage in enumerate(passages, 1)]
 
+    def similar(self, text: str, limit: int) -> list[Hit]:
+        return []
+
     def first(self, limit: int) -> list[Passage]:
         return []
 
@@ -73,7 +76,7 @@ class FactPassages:
     def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
         return [Matches([], 0)] * len(names)
 
-    def neighbours(self, passage: Passage) -> list[Passage]:
+    def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
         return []
 
     def rarities(self, terms: Sequence[str]) -> list[float]:

@@ -54,7 +54,7 @@ def _add_query(answer: Answer, steps: dict[Evidence, Statement], kb: KnowledgeBa
     answer.sparql, answer.graphs["semantic"] = to_sparql(step, kb.vocabulary), to_data(step)
     answer.graphs["semantic"].chosen = list(range(answer.graphs["semantic"].num_nodes))
     if final and (result := result_of(step, kb)).values:
-        answer.values, answer.truncated = result.values, result.truncated
+        answer.values, answer.truncated, answer.kind = result.values, result.truncated, "query"
         answer.text = ", ".join(value.label for value in result.values)
 
 

@@ -17,6 +17,12 @@ from torch import Tensor
 from kb.errors import ModelError, gist
 
 _FILES = _CONFIG, _TOKENIZER, _TENSORS = "config.json", "tokenizer.json", "model.safetensors"
+TYPICAL_TEXT = (  # shows an encoder's usual activations, when it is cut down to eight bits
+    "Question: In which year did the builder of the Arden Bridge retire?\n"
+    "Context: Arden Bridge: The Arden Bridge is a 412 m (1,352 ft) railway crossing, built by "
+    'Mara Voss in 1908. Mara Voss: Voss (born 3 May 1871), known as "the iron lady of the north", '
+    "was a Danish engineer. She left the firm in 1936 and wrote two books.\nAnswer:"
+)
 _log = logging.getLogger("hopgraph")
 
 

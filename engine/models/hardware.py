@@ -18,7 +18,12 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "128")  # torch's own cache of the s
 
 class Precision(NamedTuple):
     floats: torch.dtype
-    int8: bool = False  # for the large encoder's matrix products; the small ones gain nothing
+    int8: bool = False  # for the large encoder's matrix products
+
+    @property
+    def is_small_int8(self) -> bool:
+        """The small encoders and the decoder gain from eight bits only without bfloat16."""
+        return self.int8 and self.floats == torch.float32
 
 
 def choose_device(name: str) -> torch.device:

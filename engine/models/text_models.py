@@ -5,12 +5,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
+import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch.nn import Module
 from transformers import BertForSequenceClassification
 
-from engine.models.base_models import PINNED, BaseModel, BaseModels
+from engine.models.base_models import PINNED, TYPICAL_TEXT, BaseModel, BaseModels
 from engine.models.concept_tables import ConceptBase, ConceptTable
 from engine.models.hardware import choose_device, choose_precision
 from engine.models.weights import find_weights, load_weights, save_weights
@@ -18,19 +19,23 @@ from engine.settings import Knowledge
 from kb.concepts.nell import Nell
 from kb.concepts.wordnet import WordNet
 from kb.errors import ModelError
+from nn.confidence import Confidence
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
+from nn.int8 import quantise
 from nn.knowledge import BASES, KnowledgeLayers
 from nn.path_retriever import PathRetriever
 from nn.reader import Reader
 from nn.system2 import System2
 
 Network = TypeVar("Network", bound=Module)
-_TYPICAL_PROMPT = (
-    "Question: In which year did the builder of the Arden Bridge retire?\n"
-    "Context: Arden Bridge: The Arden Bridge is a 412 m (1,352 ft) railway crossing, built by "
-    'Mara Voss in 1908. Mara Voss: Voss (born 3 May 1871), known as "the iron lady of the north", '
-    "was a Danish engineer. She left the firm in 1936 and wrote two books.\nAnswer:"
+_TYPICAL_USE = (
+    TYPICAL_TEXT,
+    "1936",
+    "Mara Voss, a Danish engineer",
+    "unanswerable",
+    "yes",
+    "412 m",
 )
 
 
@@ -39,7 +44,8 @@ class TextModels:
         self, weights: Path | None = None, device: str = "cpu", bases: BaseModels = PINNED
     ) -> None:
         self.device = choose_device(device)
-        self.precision, self._int8 = choose_precision(self.device)
+        self._chosen = choose_precision(self.device)
+        self.precision = self._chosen.floats
         self._weights, self._bases = weights, bases
         self._concept_bases: dict[str, ConceptBase] = {}
 
@@ -47,7 +53,12 @@ class TextModels:
     def retriever(self) -> PathRetriever:
         network = self.trainable_retriever()
         network.merge_adapters(self.precision)
-        return network.eval().requires_grad_(False)
+        network.eval().requires_grad_(False)
+        if self._chosen.is_small_int8:
+            question, _, passage = TYPICAL_TEXT.partition("\n")
+            typical = self.retriever_tokenizer.encode(question, passage).ids
+            quantise(network.encoder, torch.tensor([typical]), but="pooler")
+        return network
 
     @cached_property
     def retriever_tokenizer(self) -> Tokenizer:
@@ -55,15 +66,18 @@ class TextModels:
 
     @cached_property
     def encoder(self) -> FrozenEncoder:
-        typical = self.reader_tokenizer.encode(_TYPICAL_PROMPT).ids if self._int8 else ()
+        typical = self.reader_tokenizer.encode(TYPICAL_TEXT).ids if self._chosen.int8 else ()
         weights = self._bases.reader.tensors("shared.", "encoder.")
         return FrozenEncoder(weights, self.precision, int8_for=typical).to(self.device)
 
     @cached_property
     def decoder(self) -> FrozenDecoder:
-        """Never at eight bits: on its few tokens that saves less time than it takes to load."""
         weights = self._bases.reader.tensors("decoder.", "lm_head.")
-        return FrozenDecoder(weights, self.encoder.words, self.precision).to(self.device)
+        network = FrozenDecoder(weights, self.encoder.words, self.precision).to(self.device)
+        if self._chosen.is_small_int8:
+            prompt, *answers = (self.reader_tokenizer.encode(text).ids for text in _TYPICAL_USE)
+            quantise(network, self.encoder(prompt), answers)
+        return network
 
     @cached_property
     def reader_tokenizer(self) -> Tokenizer:
@@ -81,6 +95,10 @@ class TextModels:
     def knowledge(self) -> KnowledgeLayers:
         return self.trainable_knowledge().eval().requires_grad_(False)
 
+    @cached_property
+    def confidence(self) -> Confidence:
+        return self.trainable_confidence().eval().requires_grad_(False)
+
     def concept_bases(self, wanted: Knowledge) -> dict[str, ConceptBase]:
         built = [name for name in BASES if find_weights(name, self._weights).exists()]
         if wanted == Knowledge.NELL and wanted not in built:
@@ -94,9 +112,9 @@ class TextModels:
             self._concept_bases[name] = ConceptBase(lexicon, table)
         return self._concept_bases[name]
 
-    def fingerprint(self) -> str:
-        """Changes whenever a search would go differently."""
-        files = (find_weights(name, self._weights) for name in ("retriever", "reader"))
+    def fingerprint(self, *others: str) -> str:
+        """Changes whenever a search would go differently, or one of the other networks would."""
+        files = (find_weights(name, self._weights) for name in ("retriever", "reader", *others))
         tensors = (tensor for file in files for _, tensor in sorted(load_file(file).items()))
         return sha256(b"".join(tensor.numpy().tobytes() for tensor in tensors)).hexdigest()
 
@@ -112,6 +130,9 @@ class TextModels:
 
     def trainable_knowledge(self, from_scratch: bool = False) -> KnowledgeLayers:
         return self._ready(KnowledgeLayers(), "knowledge", from_scratch)
+
+    def trainable_confidence(self, from_scratch: bool = False) -> Confidence:
+        return self._ready(Confidence(), "confidence", from_scratch).cpu()
 
     def save(self, network: Module, name: str, folder: Path) -> None:
         save_weights(network, name, self._base_of(name).name, folder)

@@ -15,11 +15,20 @@ from torch.nn import Module
 
 import nn
 from kb.errors import ModelError
-from nn.features import FeatureLinear, Features
+from nn.features import AddedHead, FeatureLinear, Features
 
 FORMAT = 2
 SHIPPED = Path(nn.__file__).parent / "weights"
-NETWORKS = ("retriever", "reader", "system2", "parser", "knowledge", "wordnet", "nell")
+NETWORKS = (
+    "retriever",
+    "reader",
+    "system2",
+    "parser",
+    "confidence",
+    "knowledge",
+    "wordnet",
+    "nell",
+)
 _FORMAT_1_FEATURES = SHIPPED / "format-1-features.json"
 
 
@@ -66,9 +75,11 @@ def save_weights(network: Module, name: str, base: str, folder: Path) -> None:
 
 
 def load_weights(network: Module, name: str, base: str, path: Path) -> None:
-    """A feature that is newer than the file gets no weight, so the network does what it did."""
+    """A feature or head that is newer than the file gets no weight, so nothing changes."""
     (tensors, names), wanted = read_stored(name, base, path), _trained(network)
     shapes = {key: list(tensor.shape) for key, tensor in wanted.items()}
+    for key in _added_heads(network) - tensors.keys():
+        tensors[key] = torch.zeros(shapes[key])
     columns = {}
     for key, features in _features_read(network).items():
         new = _new_features(features, names.get(features.title, []), path)
@@ -88,6 +99,11 @@ def load_weights(network: Module, name: str, base: str, path: Path) -> None:
 
 def _trained(network: Module) -> dict[str, Tensor]:
     return {key: value for key, value in network.named_parameters() if value.requires_grad}
+
+
+def _added_heads(network: Module) -> set[str]:
+    heads = ((name, at) for name, at in network.named_modules() if isinstance(at, AddedHead))
+    return {key for name, head in heads for key, _ in head.named_parameters(name)}
 
 
 def _features_read(network: Module) -> dict[str, Features]:

@@ -9,7 +9,6 @@ from kb.text.names import locate_title, plain_title
 from kb.text.words import terms
 
 READING_CHARS = 2100  # about the 512 tokens that the encoder was trained on
-_DETAILED, _BRIEF_CHARS = 4, 400  # shared terms, and the room that each passage then gets
 _OPENING_BONUS = 2.5  # a passage's first line usually says what it is about
 
 
@@ -40,27 +39,15 @@ def excerpt(passage: Passage, wanted: set[str], chars: int) -> Excerpt:
     return Excerpt(passage, tuple(lines[number] for number in sorted(chosen)))
 
 
-def path_excerpts(
-    question: str, path: Sequence[Passage], room: int = READING_CHARS
-) -> list[Excerpt]:
+def path_excerpts(question: str, path: Sequence[Passage]) -> list[Excerpt]:
     """Short passages are shown whole, and long ones share the room that is left."""
-    shown = {}
+    shown, room = {}, READING_CHARS
     for done, passage in enumerate(sorted(path, key=lambda passage: len(passage.text))):
         others = " ".join(plain_title(other.title) for other in path if other != passage)
         part = excerpt(passage, set(terms(f"{question} {others}")), room // (len(path) - done))
         shown[passage.key] = part
         room -= sum(len(line.text) for line in part.lines)
     return [shown[passage.key] for passage in path]
-
-
-def room_needed(question: str, path: Sequence[Passage]) -> int:
-    """A question that shares much with a chain of entries says which of their lines matter."""
-    titles = " ".join(passage.title for passage in path)
-    details = set(terms(question)) - set(terms(titles))
-    shared = sum(any(term in passage.terms for passage in path) for term in details)
-    if shared < _DETAILED or len(path) < 2 or not all(passage.is_entry for passage in path):
-        return READING_CHARS
-    return _BRIEF_CHARS * len(path)
 
 
 def clued_excerpts(question: str, clues: Sequence[Excerpt], passage: Passage) -> list[Excerpt]:

@@ -9,9 +9,9 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from engine.text.excerpts import Excerpt
-from kb.passage import Line, Mention
+from kb.passage import Line, Mention, Passage
 from kb.text.names import Span
-from nn.tokens import SENTENCE_NUMBERS, TokenRole
+from nn.tokens import SENTENCE_NUMBERS, Setting, TokenRole
 
 MAX_TOKENS = 900  # reached only by text that the vocabulary spells letter by letter
 _PLACEHOLDER, _BLANK = "@placeholder", "___"  # a missing name, and how the encoder knows a gap
@@ -42,7 +42,7 @@ class Layout:
                     Line("", 0, 0, part.passage.caption[-200:]), number, TokenRole.TITLE, ": "
                 )
             for line in part.lines:
-                is_item = part.passage.is_note and line.text[-1:].isalnum()  # it has no full stop
+                is_item = line.text[-1:].isalnum()  # it has no full stop
                 role = TokenRole.CLUE if part.is_clue else TokenRole.BODY
                 self._append(line, number, role, ". " if is_item else " ")
         self.prompt += "\nAnswer:"
@@ -98,8 +98,8 @@ class Layout:
         return torch.tensor(starts), torch.tensor([not inside_word(end) for end in self._ends])
 
     def marks(self) -> Tensor:
-        """[tokens, 4]: role, sentence number, and two flags for words that recur elsewhere."""
-        marks = torch.zeros(len(self.ids), 4, dtype=torch.long)
+        """[tokens, 5]: role, sentence number, two flags for words that recur, and setting."""
+        marks = torch.zeros(len(self.ids), 5, dtype=torch.long)
         owners: dict[int, set[int]] = {}
         places = [
             (s, self._covering(s.offset, s.offset + len(s.line.text))) for s in self._stretches
@@ -114,6 +114,8 @@ class Layout:
             rows[:, 1] = min(stretch.line.sentence, SENTENCE_NUMBERS - 1)
             rows[:, 2] = torch.tensor([-1 in found for found in elsewhere])
             rows[:, 3] = torch.tensor([bool(found - {-1}) for found in elsewhere])
+            if stretch.line.passage:
+                rows[:, 4] = _setting(stretch.line, self.excerpts[stretch.excerpt].passage)
         marks[0, 0] = TokenRole.CLS
         return marks
 
@@ -124,3 +126,14 @@ class Layout:
     def _append(self, line: Line, excerpt: int, role: TokenRole, separator: str) -> None:
         self._stretches.append(Stretch(line, len(self.prompt), excerpt, role))
         self.prompt += line.text + separator
+
+
+def _setting(line: Line, passage: Passage) -> Setting:
+    part, opens = passage.part_of(line), passage.opens_part(line)
+    if part.kind == "code":
+        return Setting.CODE
+    if part.marker and opens:
+        return Setting.OPENS_ITEM if part.depth == 1 else Setting.OPENS_INNER_ITEM
+    if part.depth:
+        return Setting.IN_ITEM
+    return Setting.OPENS_PARAGRAPH if opens else Setting.PLAIN

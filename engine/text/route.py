@@ -7,24 +7,26 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Data
 
-from engine.answers import Alternative, Answer, Compared, Proposal, Value
+from engine.answers import Alternative, Answer, Compared, Evidence, Proposal, Value
 from engine.models.text_models import TextModels
 from engine.settings import Knowledge, Part
 from engine.text.explore.evidence import chain_to, evidence_for
 from engine.text.explore.explorer import TextExplorer
 from engine.text.explore.features import NodeFeatures, best_visit
 from engine.text.explore.search import Visit, grow
-from engine.text.explore.suspect_answers import is_suspect
 from engine.text.read.system1 import Encode, System1
 from engine.text.retrieve.beam import BEAM, Retrieval, find_paths
 from engine.text.retrieve.scorer import PathScorer
 from graphs.cognitive import CognitiveGraph
 from graphs.links import QUESTION, LinkGraph
-from kb.given_text import GivenText
 from kb.source import PassageSource
+from nn.system2 import NODE_FEATURES
+from nn.tokens import Kind
 
 _PATHS, _PASSAGES, _FEWEST_PASSAGES, _ALTERNATIVES = 4, 10, 5, 3
-_SUSPECT = 0.3  # the share of its confidence that such an answer keeps
+_NEAR = 0.2  # the probability that a passage is needed, below which "I don't know" does not show it
+_SIGNALS = ("is_given", "affinity", "complete_odds")
+_KINDS = {Kind.YES_NO: "boolean", Kind.CHOICE: "option"}
 
 
 @dataclass
@@ -67,13 +69,12 @@ class TextRoute:
         found = find_paths(links.candidates, scorer, 1 if Part.BEAM in self._without else BEAM)
         links.data.paths = [(list(path.nodes), path.score) for path in found.paths[:_PATHS]]
         explorer = TextExplorer(links, scorer, self._system1, self._without)
-        visits = grow(graph, explorer.leads(found.paths[:_PATHS]), explorer)
+        visits = grow(graph, explorer.leads(found.paths[:_PATHS], found.openings), explorer)
         links.data.score = torch.tensor(
             [found.relevance.get(n, 0.0) for n in range(len(links.data.kind))]
         )
         if visits:
-            given = isinstance(source, GivenText)
-            NodeFeatures(links, found.relevance, visits, given=given).attach(graph.data)
+            NodeFeatures(links, found.relevance, scorer.affinity, visits).attach(graph.data)
         return Exploration(links, found, graph.data, visits)
 
     @torch.no_grad()
@@ -83,35 +84,41 @@ class TextRoute:
         answer = Answer(question=question, graphs=graphs)
         if not found.visits:
             return Proposal(answer)
-        found.graph.score = self._scores(found.graph)
-        for node in () if isinstance(source, GivenText) else _answer_nodes(found.graph):
-            if is_suspect(node, found.visits, found.links):
-                found.graph.score[node] *= _SUSPECT
+        found.graph.score, merits = self._scores(found.graph)
         answer.passages = _ranked_passages(found, source)
-        if "answer" in found.graph.kind:
-            _decide(answer, found)
-        return Proposal(answer, evidence_for(max(found.visits, key=_progress), None))
+        if "answer" not in found.graph.kind:
+            return Proposal(answer, _so_far(found))
+        best = _decide(answer, found, merits.tolist())
+        known = dict(zip(NODE_FEATURES.names, found.graph.x[best].tolist(), strict=True))
+        signals = {name: known[f"reading.{name}"] for name in _SIGNALS}
+        return Proposal(
+            answer, _so_far(found), signals | {"is_chain": 1 - known["reading.is_single"]}
+        )
 
-    def _scores(self, graph: Data) -> Tensor:
-        """For an answer, the probability that it is right; for a passage, that it is needed."""
+    def _scores(self, graph: Data) -> tuple[Tensor, Tensor]:
+        """The probability that an answer serves, or a passage is needed; and what to choose by."""
         if Part.SYSTEM2 in self._without:
-            scores: Tensor = graph.prior.sigmoid()
-            return scores
-        return self._models.system2.confidence(self._models.system2(graph))
+            return graph.prior.sigmoid(), graph.prior
+        judged = self._models.system2(graph)
+        return self._models.system2.confidence(judged.right), judged.choice
 
 
 def _answer_nodes(graph: Data) -> list[int]:
     return [node for node, kind in enumerate(graph.kind) if kind == "answer"]
 
 
-def _decide(answer: Answer, found: Exploration) -> None:
+def _decide(answer: Answer, found: Exploration, merits: list[float]) -> int:
+    """Returns the answer's node."""
     scores = found.graph.score.tolist()
-    nodes = sorted(_answer_nodes(found.graph), key=scores.__getitem__, reverse=True)
+    nodes = sorted(_answer_nodes(found.graph), key=merits.__getitem__, reverse=True)
     for node in nodes:  # in the spelling of its best reading
         found.graph.label[node] = best_visit(found.visits, node).answers[node].text
     visit = best_visit(found.visits, nodes[0])
     best = visit.answers[nodes[0]]
-    answer.text, answer.source, answer.values = best.text, "text", [Value(best.text, best.text)]
+    labels = [item.text.strip() for item in best.items] if best.listing else [best.text]
+    answer.text, answer.source, answer.values = best.text, "text", [Value(x, x) for x in labels]
+    answer.kind = _KINDS.get(best.kind, best.kind.name.lower())
+    answer.truncated = bool(best.listing and best.listing.is_cut)
     answer.confidence = round(scores[nodes[0]], 4)
     answer.alternatives = [  # each is scored alone, but none can be right where the best is
         Alternative(found.graph.label[n], round(min(scores[n], 1 - answer.confidence), 4), "text")
@@ -127,6 +134,14 @@ def _decide(answer: Answer, found: Exploration) -> None:
     found.graph.chosen.append(nodes[0])
     if visit.reading.concepts is not None:
         answer.graphs["concepts"] = visit.reading.concepts
+    return nodes[0]
+
+
+def _so_far(found: Exploration) -> list[Evidence]:
+    """The sentences that come nearest to an answer, if they are near."""
+    visit = max(found.visits, key=_progress)
+    scores = (found.graph.score[found.graph.passage.index(p)] for p in chain_to(visit, None))
+    return evidence_for(visit, None) if max(scores) >= _NEAR else []
 
 
 def _progress(visit: Visit) -> float:

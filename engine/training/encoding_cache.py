@@ -24,10 +24,19 @@ class EncodingCache:
         """Stands in for the encoder."""
         path = self._path(ids)
         if not path.exists():
-            save_file({"states": self._encoder(ids).bfloat16().cpu()}, path.with_suffix(".draft"))
-            path.with_suffix(".draft").replace(path)
+            save_whole({"states": self._encoder(ids).bfloat16().cpu()}, path)
         return load_file(path)["states"]
 
     def _path(self, ids: Sequence[int]) -> Path:
         digest = blake2b(str(list(ids)).encode(), digest_size=12).hexdigest()
         return self._folder / f"{digest}.safetensors"
+
+
+def digest_of(*parts: str) -> str:
+    return blake2b(repr(parts).encode(), digest_size=10).hexdigest()
+
+
+def save_whole(tensors: dict[str, Tensor], path: Path) -> None:
+    """A run that is stopped leaves no half of a file under that name."""
+    save_file(tensors, path.with_suffix(".draft"))
+    path.with_suffix(".draft").replace(path)

@@ -23,6 +23,8 @@ def occurrences(text: str, lines: Iterable[Line]) -> list[Mention]:
 
 
 def holds_answer(item: Labelled, passage: Passage) -> bool:
+    if item.items:
+        return 2 * sum(bool(occurrences(x, passage.lines)) for x in item.items) > len(item.items)
     return any(occurrences(answer, passage.lines) for answer in item.answers)
 
 

@@ -16,6 +16,8 @@ _OFFERS_CHOICE = re.compile(r"\b(or|between|out of)\b", re.IGNORECASE)
 def kind_of(item: Labelled) -> Kind:
     if item.answers and item.answers[0].lower() in ("yes", "no"):
         return Kind.YES_NO
+    if item.items or item.category == "explain":
+        return Kind.LIST if item.items else Kind.QUOTE
     return Kind.CHOICE if winner(item) else Kind.SPAN
 
 
@@ -43,7 +45,7 @@ def winner(item: Labelled) -> Span | None:
 
 def options_of(item: Labelled) -> list[Mention]:
     """Two stretches of the question, in its order, or none where the labels do not show them."""
-    if "comparison" not in (item.category or "") or kind_of(item) == Kind.SPAN:
+    if "comparison" not in (item.category or "") or not kind_of(item).is_closed:
         return []
     spans = _named(item)
     if won := winner(item):

@@ -1,7 +1,8 @@
-"""Reads labelled questions in the shapes of HotpotQA, SQuAD, ReCoRD and bare sentences."""
+"""Reads labelled questions: with quotations, in HotpotQA's, SQuAD's or ReCoRD's shape, or bare."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,10 @@ from engine.evaluation.question_files import (
     question_text,
     read_questions,
 )
+from engine.evaluation.serving import Wanted
+from engine.training.quoted import passages_at, quoted_passages, quoted_sentences
 from kb.passage import Passage
+from kb.readers.records import record_passages
 from kb.text.sentences import split_sentences
 
 
@@ -30,19 +34,30 @@ class Labelled:
     category: str | None = None
     gold_ids: list[str] = field(default_factory=list)
     loose: bool = False  # `gold` holds single sentences, whose passages are unknown
+    source: Path | None = None  # the file or folder that it is asked of
+    quotes: list[str] = field(default_factory=list)
+    items: list[str] = field(default_factory=list)  # of a list
+    equals: list[Passage] = field(default_factory=list)  # would do as well as a gold passage
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.answers, self.category, self.quotes, self.items)
 
 
 def read_labelled(paths: Iterable[Path], limit: int | None = None) -> Iterator[Labelled]:
     """At most `limit` questions of each file."""
     for path in paths:
-        yield from islice(read_questions(path, _from_question, _from_paragraph), limit)
+        of_question = partial(_from_question, folder=path.parent)
+        yield from islice(read_questions(path, of_question, _from_paragraph), limit)
 
 
-def _from_question(record: Record) -> Labelled:
+def _from_question(record: Record, folder: Path) -> Labelled:
     question = record["question"].strip()
     answers = [a.strip() for a in (record["answer"] or "", *record.get("answer_aliases", ()))]
     item = Labelled(str(record.get("_id", record.get("id", question))), question, [])
     item.answers, item.category = list(filter(None, answers)), record.get("type")
+    if "quotes" in record:
+        return _with_quotes(item, record, folder)
     if "sentences" in record:
         item.gold, item.loose = (
             [paragraph_passage("", [text]) for text in record["sentences"]],
@@ -63,6 +78,28 @@ def _from_question(record: Record) -> Labelled:
         item.support = facts
     item.bridges = [step["answer"] for step in record.get("question_decomposition", ())][:-1]
     item.values = [value for _, _, value in record.get("evidences", ())]
+    return item
+
+
+def _with_quotes(item: Labelled, record: Record, folder: Path) -> Labelled:
+    """If a quotation cannot be found, the question has no gold passages, and is not trained on."""
+    item.quotes, item.items = list(record["quotes"]), list(record.get("items", ()))
+    if "source" in record:
+        item.source = (folder / record["source"]).resolve()
+        files = {str(item.source / name) for name in record.get("files", ())}
+        passages = [p for p in passages_at(item.source) if p.source in files or not files]
+    else:
+        document = {"id": item.id, "title": record.get("title", ""), "text": record["context"]}
+        passages = list(record_passages(document))
+    found = quoted_passages(item.wanted, passages)
+    if all(found):
+        needed = found[:1] if item.items else found  # a list's other items are found from there
+        item.gold = list(dict.fromkeys(own[0] for own in needed))
+        item.equals = [p for own in found for p in own if p not in item.gold]
+        cited = ((p, n) for p in item.gold for n in quoted_sentences(item.quotes, p))
+        item.support = {(p.id, p.first_sentence + number) for p, number in cited} or None
+    if not item.source:
+        item.distractors = [p for p in passages if p not in item.gold + item.equals]
     return item
 
 

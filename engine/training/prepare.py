@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyoxigraph import serialize
 
@@ -35,14 +35,26 @@ REVIEWED = {  # one line in so many
 }
 
 
-def main(data: Path, out: Path) -> None:
-    def read(name: str) -> list[dict[str, Any]]:
-        with gzip.open(data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+class Files(NamedTuple):
+    """The public data, and the folder that the training files go to."""
+
+    data: Path
+    out: Path
+
+    def read(self, name: str) -> list[dict[str, Any]]:
+        with gzip.open(self.data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
             return [json.loads(line) for line in lines]
 
-    def write(name: str, records: Iterable[object]) -> None:
-        (out / f"{name}.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in records))
+    def write(self, name: str, records: Iterable[object]) -> None:
+        (self.out / f"{name}.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in records))
 
+    def written(self, name: str) -> list[dict[str, Any]]:
+        return list(map(json.loads, (self.out / f"{name}.jsonl").read_text().splitlines()))
+
+
+def main(data: Path, out: Path) -> None:
+    files = Files(data, out)
+    read, write = files.read, files.write
     out.mkdir(parents=True, exist_ok=True)
     # System 2 must learn from the reader's real mistakes, so the reader never sees its quarter.
     multi_hop = [record for name in MULTI_HOP for record in read(f"{name}/train")]
@@ -73,8 +85,7 @@ def main(data: Path, out: Path) -> None:
     write("generated-held", [*map(comparison, range(900, 930)), *map(lookup, range(450, 510))])
     # The reader's second stage sees a part of its data again, so that it forgets none of it.
     for name, every in REVIEWED.items():
-        lines = (out / f"{name}.jsonl").read_text().splitlines()
-        write(f"{name}-review", map(json.loads, lines[::every]))
+        write(f"{name}-review", files.written(name)[::every])
     hardest = {record["_id"] for record in read("musique/train")}
     write("musique", (record for record in taught if record["_id"] in hardest))
     # These pages are in neither the review nor System 2's quarter, which would hold them twice.

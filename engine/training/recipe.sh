@@ -1,23 +1,40 @@
 #!/usr/bin/env bash
 # Trains every shipped network: recipe.sh DATA_FOLDER OUT_FOLDER. Run it again to resume.
 set -euo pipefail
-data=$1 out=$2 made=$2/data
+data=$1 out=$2 made=$2/data first=$2/first
 python -m engine.training.prepare "$data" "$made"
-train() { hopgraph train "$@" --from-scratch --out "$out"; }
+python -m engine.training.prepare_documents "$data" "$made"
+afresh() { hopgraph train "$@" --from-scratch; }
+refine() { hopgraph train "$@" --weights "$first" --out "$out"; }
 
-train retriever "$made"/{multi-hop,multi-hop-held,one-hop-few,generated-few}.jsonl --steps 280
-hopgraph train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}.jsonl \
-    --from-scratch --out "$out/first"
+# The first round is on encyclopaedias.
+afresh retriever "$made"/{multi-hop,multi-hop-held,one-hop-few,generated-few}.jsonl --steps 280 --out "$first"
+afresh reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}.jsonl --out "$first/start"
 hopgraph train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze}-review.jsonl \
-    "$made"/{lives,composed,musique}.jsonl --epochs 2 --weights "$out/first" --out "$out"
-train system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held.jsonl \
-    --calibrate "$made/tune.jsonl"
+    "$made"/{lives,composed,musique}.jsonl --epochs 2 --weights "$first/start" --out "$first"
+afresh system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held.jsonl \
+    --calibrate "$made/tune.jsonl" --out "$first"
+afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$first"
+afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$first"  # not shipped
+afresh knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500 --out "$first"
 
-train wordnet "$data/wordnet/wn18rr-train.tsv.gz"
-train nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz"  # not shipped
-train knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500
-
-hopgraph add "$data/wikidata/slice.ttl.gz" --index "$out/index"
-train parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organisations}.jsonl \
-    --index "$out/index" \
+hopgraph add "$data/wikidata/slice.ttl.gz" --index "$made/index-both"
+afresh parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organisations}.jsonl \
+    --index "$made/index-both" --out "$out" \
     --calibrate "$data/wikidata/tune.jsonl.gz" --calibrate "$data/wikidata/tune-complex.jsonl.gz"
+
+# The second is on people's own documents, with a part of the first again.
+refine retriever "$made"/folders.jsonl "$made"/{multi-hop,multi-hop-held,generated-few}-again.jsonl \
+    --steps 360 --rate 0.8
+refine reader "$made"/{folders,reading,renamed,pitfalls}.jsonl \
+    "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze,lives,composed}-again.jsonl \
+    --epochs 3 --rate 0.8
+cp --no-clobber "$first"/*.safetensors "$out"
+cp "$first/system2.safetensors" "$out"
+hopgraph train system2 "$made"/{folders,renamed}-held.jsonl \
+    "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held-again.jsonl \
+    --rate 0.3 --out "$out"
+
+hopgraph add "$data/hotpotqa/corpus.jsonl.gz" --index "$made/index-both"
+for name in 2wiki musique; do hopgraph add "$data/$name/corpus.jsonl.gz" --index "$made/index-$name"; done
+afresh confidence "$made"/{folders,syllabi,routes}-tune.jsonl --out "$out"

@@ -25,6 +25,7 @@ class Run(Generic[Item, Models]):
     steps: int | None = None
     seed: int = 0
     calibration: Sequence[Item] = ()
+    rate: float | None = None  # as a share of the rate from scratch
 
     @cached_property
     def digest(self) -> str:
@@ -34,10 +35,9 @@ class Run(Generic[Item, Models]):
         ).hexdigest()
 
     def schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
-        """Trained weights move at a fifth of the rate, so that a little data refines them."""
-        return Schedule(
-            epochs, rate if self.from_scratch else rate / 5, self.seed, self.digest, decay
-        )
+        """Trained weights move at a fifth of the rate by default, to be refined, not lost."""
+        share = self.rate or (1 if self.from_scratch else 0.2)
+        return Schedule(epochs, rate * share, self.seed, self.digest, decay)
 
     def main_schedule(self, epochs: int, rate: float, decay: float = 0.01) -> Schedule:
         """The schedule of the long stage, whose length the user may set."""

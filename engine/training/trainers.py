@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from engine.models.embedding import embed
 from engine.models.parser_models import ParserModels
 from engine.models.text_models import TextModels
 from engine.models.weights import NETWORKS
 from engine.sources import Sources
 from engine.training.concepts.train import read_triples, train_nell, train_wordnet
+from engine.training.confidence.train import cached_router, read_questions, train_confidence
 from engine.training.knowledge.train import train_knowledge
 from engine.training.labelled import read_labelled
 from engine.training.parser.gold import read_fact_questions
@@ -31,7 +34,7 @@ _TEXT_TRAINERS: dict[str, tuple[Callable[..., Any], Callable[[Any], None]]] = {
     "nell": (lambda paths, _limit: [read_nell(paths)], train_nell),
 }
 # These build on other networks, and must learn from those that they will be used with.
-_DEPENDENT = ("system2", "knowledge", "nell")
+_DEPENDENT = ("system2", "confidence", "knowledge", "nell")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,26 +53,30 @@ class Request:
     epochs: int | None
     steps: int | None
     seed: int
+    rate: float | None
 
     def run(self, read: Callable[..., Any], models: Any) -> Run[Any, Any]:
         items, spare = (list(read(paths, self.limit)) for paths in (self.data, self.calibrate))
         self.out.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(self.seed)
-        return Run(
-            items, self.out, models, self.from_scratch, self.epochs, self.steps, self.seed, spare
-        )
+        length = self.epochs, self.steps
+        return Run(items, self.out, models, self.from_scratch, *length, self.seed, spare, self.rate)
 
 
 def train(name: str, request: Request) -> Path:
     """Returns the file that holds the new weights."""
     weights = request.weights
+    beside = (request.out / f"{other}.safetensors" for other in NETWORKS if other != name)
+    if name in _DEPENDENT and not weights and any(map(Path.exists, beside)):
+        weights = request.out
+    sources = partial(Sources, request.index, endpoint=request.endpoint, embed=embed)
     if name == "parser":
         run = request.run(read_fact_questions, ParserModels(weights, request.device))
-        train_parser(run, Sources(request.index, endpoint=request.endpoint).facts())
+        train_parser(run, sources().facts())
+    elif name == "confidence":
+        run = request.run(read_questions, TextModels(weights, request.device))
+        train_confidence(run, cached_router(run, weights, request.device), sources())
     else:
-        beside = (request.out / f"{other}.safetensors" for other in NETWORKS if other != name)
-        if name in _DEPENDENT and not weights and any(map(Path.exists, beside)):
-            weights = request.out
         read, trainer = _TEXT_TRAINERS[name]
         trainer(request.run(read, TextModels(weights, request.device)))
     return request.out / f"{name}.safetensors"

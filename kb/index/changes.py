@@ -29,3 +29,4 @@ class Additions:
     graphs: Sequence["rdflib.Graph"] = ()
     endpoint: str | None = None
     encoding: str | None = None  # of the text files
+    vectors: bool | None = None  # by default they are made, unless the passages are too many

@@ -15,7 +15,9 @@ from kb.index.archive import ARCHIVES, read_passages
 from kb.index.fact_stores import build_endpoint_names, build_facts
 from kb.index.manifest import MANIFEST, STORES, Manifest, Source
 from kb.index.passage_stores import build_passages
+from kb.index.vector_stores import UNFINISHED, build_vectors
 from kb.passage import Passage
+from kb.vectors import Embed
 
 LOCK = "hopgraph.lock"
 
@@ -26,6 +28,12 @@ class Draft:
     def __init__(self, root: Path, published: Manifest) -> None:
         self.root, self._published = root, published
         self.sources: dict[str, Source] = deepcopy(published.sources)
+        self._embed: Embed | None = None
+        self._vectors_asked: bool | None = None
+
+    def allow_vectors(self, embed: Embed | None, asked: bool | None) -> None:
+        """Unless they are `asked` for, they are made only for so many passages."""
+        self._embed, self._vectors_asked = embed, asked
 
     def admit_triples(self, name: str) -> None:
         """Raises, in an index that cannot hold any."""
@@ -39,8 +47,11 @@ class Draft:
         new = Manifest(old.generation + 1, {}, self.sources)
         for build in (build_passages, build_facts, build_endpoint_names):
             new.stores |= build(self.root, old, new)
+        new.stores |= build_vectors(self.root, old, new, self._embed, self._vectors_asked)
         if (new.stores, new.sources) != (old.stores, old.sources):
             new.publish(self.root)
+        if new.stores.get("vectors") != old.stores.get("vectors"):
+            (self.root / UNFINISHED).unlink(missing_ok=True)
 
 
 @contextmanager
@@ -74,7 +85,7 @@ def _refuse_foreign(root: Path) -> None:
 
 def _remove_if_unused(root: Path) -> None:
     with suppress(OSError), FileLock(root / LOCK, timeout=0):
-        if not (root / MANIFEST).exists():
+        if not (root / MANIFEST).exists() and not (root / UNFINISHED).exists():
             shutil.rmtree(root)
 
 

@@ -18,17 +18,19 @@ from kb.index.manifest import MANIFEST, Manifest
 
 if TYPE_CHECKING:
     from kb.passage import Passage
+    from kb.vectors import Embed
 
 
 class LocalIndex:
-    def __init__(self, root: Path) -> None:
-        self.root = root.expanduser().resolve()
+    def __init__(self, root: Path, embed: Embed | None = None) -> None:
+        self.root, self._embed = root.expanduser().resolve(), embed
         self._opened: tuple[tuple[int, int] | None, Generation] | None = None
 
     def add(self, additions: Additions) -> Changes:
         from kb.index import generation, sync
 
         with generation.writing(self.root) as draft:
+            draft.allow_vectors(self._embed, additions.vectors)
             return sync.add(draft, additions)
 
     def remove(self, targets: list[str]) -> Changes:
@@ -80,8 +82,11 @@ class LocalIndex:
     def _open(self, manifest: Manifest) -> Generation:
         from kb.index.fact_stores import open_endpoint_names, open_facts
         from kb.index.passage_stores import open_passages
+        from kb.index.vector_stores import open_vectors
 
-        passages, facts = open_passages(self.root, manifest), open_facts(self.root, manifest)
+        vectors = open_vectors(self.root, manifest, self._embed)
+        passages = open_passages(self.root, manifest, vectors)
+        facts = open_facts(self.root, manifest)
         names = {u: open_endpoint_names(self.root, manifest, u) for u in manifest.holding("names")}
         return Generation(passages, len(passages), facts, names)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from kb.errors import StoreError
 
-FORMAT = 2  # 1 had no `reader`, and kept only the nearest of a passage's headings
+FORMAT = 2  # 1 had no `reader` and no vectors, and kept only a passage's nearest heading
 MANIFEST = "hopgraph.json"
 STORES = "stores"
 
@@ -30,7 +30,7 @@ class Store:
     folder: str
     schema: int
     dropped: int = 0  # entries that are deleted but still weigh on the store's statistics
-    size: int = 0  # of a store of triples, where the sources' counts may overlap
+    size: int = 0  # of a store of triples or vectors, which the sources' counts do not give
 
 
 @dataclass
@@ -44,10 +44,11 @@ class Manifest:
         return sum(source.counts.get(what, 0) for source in self.sources.values())
 
     def summary(self) -> dict[str, int]:
-        triples = self.stores.get("triples")
+        triples, vectors = self.stores.get("triples"), self.stores.get("vectors")
         return {
             "documents": self.count("documents"),
             "passages": self.count("passages"),
+            "vectors": vectors.size if vectors else 0,
             "triples": triples.size if triples else 0,
             "endpoint_names": self.count("names"),
             "files": sum(Path(name).is_absolute() for name in self.sources),

@@ -9,15 +9,19 @@ from kb.index.archive import read_passages
 from kb.index.manifest import Manifest, Store
 from kb.passage import Passage
 from kb.passage_store import SCHEMA_VERSION, PassageStore
+from kb.vector_store import VectorStore
 
 _REBUILD_SHARE = 0.2  # of dropped passages, past which word statistics have drifted too far
 
 
-def open_passages(root: Path, manifest: Manifest) -> PassageStore:
+def open_passages(
+    root: Path, manifest: Manifest, vectors: VectorStore | None = None
+) -> PassageStore:
     if store := manifest.usable(root, "passages", SCHEMA_VERSION):
-        return PassageStore.open(root / store.folder)
+        return PassageStore.open(root / store.folder, vectors)
     # Only a writer may change the folder, and the next one will rebuild the store there.
-    return PassageStore.in_memory(_passages(root, manifest, list(manifest.holding("passages"))))
+    every = _passages(root, manifest, list(manifest.holding("passages")))
+    return PassageStore.in_memory(every, vectors)
 
 
 def build_passages(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]:

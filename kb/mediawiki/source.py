@@ -32,6 +32,9 @@ class WikiPages:
     def search(self, text: str, limit: int) -> list[Hit]:
         return self._store.search(text, limit)
 
+    def similar(self, text: str, limit: int) -> list[Hit]:
+        return []
+
     def first(self, limit: int) -> list[Passage]:
         return self._store.first(limit)
 
@@ -49,8 +52,8 @@ class WikiPages:
     def mentioning(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
         return self._store.mentioning(names, about, limit)
 
-    def neighbours(self, passage: Passage) -> list[Passage]:
-        return self._store.neighbours(passage)
+    def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
+        return self._store.neighbours(passage, reach)
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
         return self._store.rarities(terms)

@@ -5,17 +5,21 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from kb.errors import InputError, ServiceError
+from kb.errors import InputError, ModelError, ServiceError
 from kb.http import Busy
 from kb.index.archive import read_names
 from kb.index.generation import Draft
 from kb.index.manifest import Manifest, Source
+from kb.index.vector_stores import UNFINISHED, wants_vectors, warn_of_no_model
 from kb.opensearch import documents
 from kb.opensearch.connection import Connection, Json
 from kb.opensearch.documents import term
+from kb.opensearch.vectors import stored_vectors, vector_fields
 from kb.passage import Passage
 from kb.passage_store import digest, passage_from_json
 from kb.progress import counted
+from kb.vector_store import has_meaning
+from kb.vectors import VectorLog, embedded_text
 
 _PER_REQUEST, _SOURCES_PER_DELETE, _DELETES = 500, 200, 20_000
 
@@ -27,18 +31,24 @@ class RemoteDraft(Draft):
         super().__init__(root, published)
         self._connection = connection
         self.rejected: list[str] = []  # one message for each item that the server refused
+        self._log: VectorLog | None = None
+
+    @property
+    def has_new_passages(self) -> bool:
+        return bool(Manifest(sources=self.sources).changes_since(self._published, "passages")[1])
 
     def admit_triples(self, name: str) -> None:
         raise InputError(f"{name}: OpenSearch holds no RDF; load it into a SPARQL server")
 
     def passages(self, source: str) -> Iterator[Passage]:
-        published = self._published.sources.get(source)
-        if not published or published != self.sources.get(source):
+        published, own = self._published.sources.get(source), self.sources.get(source)
+        if not (published and own and published.archive == own.archive):
             return super().passages(source)
         return published_passages(self._connection, source)
 
     def publish(self) -> None:
         """A source has no fingerprint while it changes, so that a cut-off change is made again."""
+        self._plan_vectors()
         old, new = self._published.sources, self.sources
         changed = [name for name in old | new if old.get(name) != new.get(name)]
         self._record({n: replace(old.get(n) or new[n], fingerprint="") for n in changed})
@@ -49,12 +59,45 @@ class RemoteDraft(Draft):
             self._delete_outdated(done[start : start + _SOURCES_PER_DELETE])
         self._record({name: new.get(name) for name in done})
 
+    def _plan_vectors(self) -> None:
+        """A source whose counts gain "vectors" has changed, and so is sent, with them."""
+        holding = Manifest(sources=self.sources).holding("passages")
+        lacking = {
+            name: source for name, source in holding.items() if "vectors" not in source.counts
+        }
+        missing = sum(s.counts["passages"] for s in holding.values()) - self._published.count(
+            "vectors"
+        )
+        if not (self._embed and lacking and wants_vectors(self._vectors_asked, missing)):
+            return
+        try:
+            self._embed([""])
+        except ModelError as error:
+            warn_of_no_model(error)
+            return
+        sent = [name for name in lacking if name in self._published.sources]
+        groups = (
+            sent[n : n + _SOURCES_PER_DELETE] for n in range(0, len(sent), _SOURCES_PER_DELETE)
+        )
+        known = [stored_vectors(self._connection, group) for group in groups]
+        self._log = VectorLog(self.root / UNFINISHED, self._embed, known)
+        for source in lacking.values():
+            source.counts["vectors"] = source.counts["passages"]
+
+    def _passage_documents(self, name: str) -> Iterator[Json]:
+        left, log = self.passages(name), self._log
+        while batch := list(islice(left, _PER_REQUEST)):
+            wanted = list(filter(has_meaning, batch)) if log else []
+            records = log(list(map(embedded_text, wanted))) if log else ()
+            fields = dict(zip((p.key for p in wanted), map(vector_fields, records), strict=True))
+            yield from (documents.passage_document(p) | fields.get(p.key, {}) for p in batch)
+
     def _documents(self, name: str) -> Iterator[Json]:
         source = self.sources[name]
-        made = map(documents.passage_document, self.passages(name))
+        made = self._passage_documents(name)
         if "names" in source.counts:
             things = read_names(self.root, source)
-            made = (documents.thing_document(name, thing) for thing in things)  # type: ignore[assignment]
+            made = (documents.thing_document(name, thing) for thing in things)
         return (d | {"source": digest(name), "version": source.archive} for d in made)
 
     def _record(self, sources: dict[str, Source | None]) -> None:

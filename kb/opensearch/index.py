@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from kb.errors import StoreError
 from kb.index import sync
@@ -15,19 +16,29 @@ from kb.opensearch.connection import Connection, Json, NoIndex
 from kb.opensearch.documents import FORMAT, MAPPINGS, SETTINGS, read_source, term
 from kb.opensearch.draft import RemoteDraft, published_passages
 from kb.opensearch.stores import RemotePassages, RemoteThings
+from kb.opensearch.vectors import FIELD, create_with_vectors, warn_of_no_field
 from kb.passage import Passage
 from kb.passage_store import digest, passage_from_json
 from kb.rdf.names import NameSource
+from kb.vectors import Embed
+
+
+class _Mapped(NamedTuple):
+    format: int
+    takes_vectors: bool
 
 
 class OpenSearchIndex:
-    def __init__(self, url: str) -> None:
-        self._connection = Connection(url)
+    def __init__(self, url: str, embed: Embed | None = None) -> None:
+        self._connection, self._embed = Connection(url), embed
 
     def add(self, additions: Additions) -> Changes:
         with self._draft(self._manifest_or_new()) as draft:
             changes = sync.add(draft, additions)
-            self._make_writable()
+            if self._make_writable(with_vectors=bool(self._embed)):
+                draft.allow_vectors(self._embed, additions.vectors)
+            elif self._embed and additions.vectors is not False and draft.has_new_passages:
+                warn_of_no_field(self._connection)
             draft.publish()
         changes.skipped += draft.rejected
         return changes
@@ -35,13 +46,15 @@ class OpenSearchIndex:
     def remove(self, targets: list[str]) -> Changes:
         with self._draft(self._latest_manifest()) as draft:
             changes = sync.remove(draft, targets, self._sources_of)
-            self._make_writable()
+            self._make_writable(with_vectors=False)
             draft.publish()
         changes.skipped += draft.rejected
         return changes
 
     def info(self) -> dict[str, int]:
-        return self._manifest().summary() | {"format": self._check()}
+        manifest = self._manifest()
+        counts = {"vectors": manifest.count("vectors"), "format": self._check().format}
+        return manifest.summary() | counts
 
     def passages(self, targets: list[str]) -> Iterator[Passage]:
         def passages_in(source: str) -> list[Passage]:
@@ -51,7 +64,7 @@ class OpenSearchIndex:
         return chosen_passages(self._manifest().sources, targets, passages_in, self._sources_of)
 
     def current(self) -> Generation:
-        self._check()
+        embed = self._embed if self._check().takes_vectors else None
 
         def read(reply: Json) -> tuple[int, list[str]]:
             urls = [read_source(hit["_source"])[0] for hit in reply["hits"]["hits"]]
@@ -61,7 +74,7 @@ class OpenSearchIndex:
         both: list[Json] = [passages, {"query": term("kind", "endpoint")}]
         (size, _), (_, urls) = self._connection.search_each(both, read)
         names: dict[str, NameSource] = {url: RemoteThings(self._connection, url) for url in urls}
-        return Generation(RemotePassages(self._connection, size), size, None, names)
+        return Generation(RemotePassages(self._connection, size, embed), size, None, names)
 
     def close(self) -> None:
         self._connection.client.close()
@@ -92,27 +105,38 @@ class OpenSearchIndex:
         own = term("document", digest(document))
         return set(self._connection.every(own, lambda f: passage_from_json(f["payload"]).source))
 
-    def _make_writable(self) -> None:
-        """Creates the index, or raises its format. Shards and replicas are left to the cluster."""
+    def _make_writable(self, *, with_vectors: bool) -> bool:
+        """Creates the index, or raises its format, and says whether it takes vectors.
+
+        Shards and replicas are left to the cluster.
+        """
         connection, body = self._connection, {"settings": SETTINGS, "mappings": MAPPINGS}
         indices, meta = connection.client.indices, {"_meta": MAPPINGS["_meta"]}
         try:
-            if self._check() < FORMAT:
+            if (found := self._check()).format < FORMAT:
                 connection.call(lambda: indices.put_mapping(index=connection.name, body=meta))
+            return found.takes_vectors
         except NoIndex:
+            if with_vectors and create_with_vectors(connection, SETTINGS, MAPPINGS):
+                return True
             connection.call(lambda: indices.create(index=connection.name, body=body))
+            return False
 
-    def _check(self) -> int:
-        """Refuses an index that hopgraph did not make. Returns its format."""
+    def _check(self) -> _Mapped:
+        """Refuses an index that hopgraph did not make."""
         connection = self._connection
 
-        def formats() -> list[int]:
-            indexes = connection.client.indices.get_mapping(index=connection.name).values()
-            return [int(i["mappings"].get("_meta", {}).get("hopgraph_format", 0)) for i in indexes]
+        def read(mappings: Json) -> _Mapped:
+            version = int(mappings.get("_meta", {}).get("hopgraph_format", 0))
+            return _Mapped(version, FIELD in mappings.get("properties", ()))
 
-        found = connection.call(formats)
-        if len(found) != 1 or not found[0]:
+        def mapped() -> list[_Mapped]:
+            indexes = connection.client.indices.get_mapping(index=connection.name).values()
+            return [read(index["mappings"]) for index in indexes]
+
+        found = connection.call(mapped)
+        if len(found) != 1 or not found[0].format:
             raise StoreError(f"{connection.url} is not a hopgraph index; choose another name")
-        if found[0] > FORMAT:
-            raise StoreError(f"{connection.url} has the newer format {found[0]}; upgrade hopgraph")
+        if (version := found[0].format) > FORMAT:
+            raise StoreError(f"{connection.url} has the newer format {version}; upgrade hopgraph")
         return found[0]

@@ -6,6 +6,7 @@ from typing import Any
 
 from kb.opensearch.connection import Connection, Json
 from kb.opensearch.documents import payloads, term
+from kb.opensearch.vectors import cosine_of, nearest_query
 from kb.passage import Passage
 from kb.passage_store import CAPTION_BOOST, FIRST_PASSAGE_BONUS, digest, passage_from_json
 from kb.rdf.name_index import PARTIAL, WHOLE, named_from_json, partial_words, stem_key
@@ -13,25 +14,29 @@ from kb.rdf.names import Named
 from kb.source import Hit, Matches, following_redirects, rarity
 from kb.text.names import name_key
 from kb.text.words import stems, terms
+from kb.vectors import Embed, wanted_vector
 
 _MOST_TERMS = 400  # a query may have 1,024 clauses
 _NO_HITS = {"size": 0, "track_total_hits": False}
 
 
 class RemotePassages:
-    def __init__(self, connection: Connection, size: int) -> None:
-        self._connection, self._size = connection, size
+    def __init__(self, connection: Connection, size: int, embed: Embed | None = None) -> None:
+        """`embed` is given only where the index has vectors."""
+        self._connection, self._size, self._embed = connection, size, embed
 
     def __len__(self) -> int:
         return self._size
 
     def search(self, text: str, limit: int) -> list[Hit]:
-        def hits(reply: Json) -> list[Hit]:
-            scores = (hit["_score"] for hit in reply["hits"]["hits"])
-            return list(map(Hit, _passages(reply), scores))
-
         body = {"query": _about(text), "size": limit, "track_total_hits": False}
-        return self._connection.search_each([body], hits, exact=True)[0]
+        return self._connection.search_each([body], _hits, exact=True)[0]
+
+    def similar(self, text: str, limit: int) -> list[Hit]:
+        vector = wanted_vector(text, self._embed) if self._embed else None
+        bodies = [] if vector is None else [nearest_query(vector.tolist(), limit)]
+        found = chain(*self._connection.search_each(bodies, _hits))
+        return [Hit(passage, cosine_of(score)) for passage, score in found]
 
     def first(self, limit: int) -> list[Passage]:
         return self._filtered({"terms": {"place": ["first", "later"]}}, limit)
@@ -53,9 +58,9 @@ class RemotePassages:
         phrases = ({"match_phrase": {"text": " ".join(stems(name))}} for name in names)
         return self._best(phrases, [_about(about)], limit)
 
-    def neighbours(self, passage: Passage) -> list[Passage]:
-        keys = [digest(passage.key_at(passage.position + step)) for step in (-1, 1)]
-        return sorted(self._filtered({"terms": {"key": keys}}, 2), key=lambda p: p.position)
+    def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
+        keys = [digest(passage.key_at(place)) for place in passage.positions_within(reach)]
+        return sorted(self._filtered({"terms": {"key": keys}}, len(keys)), key=lambda p: p.position)
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
         return [rarity(count, self._size) for count in _holders(self._connection, terms)]
@@ -144,3 +149,7 @@ def _called(name: str) -> Json:
 
 def _passages(reply: Json) -> list[Passage]:
     return list(map(passage_from_json, payloads(reply)))
+
+
+def _hits(reply: Json) -> list[Hit]:
+    return list(map(Hit, _passages(reply), (hit["_score"] for hit in reply["hits"]["hits"])))

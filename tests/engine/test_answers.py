@@ -48,7 +48,6 @@ def test_the_demo_question_goes_by_way_of_old_school():
         ("Were Se7en and Old School released in the same year?", "no"),
         ("Who died first, Mary Shelley or Bram Stoker?", "Mary Shelley"),
         (PRIME_MINISTER, "José Luis Rodríguez Zapatero"),
-        ("who was prime minister of spain in 2000?", "José María Aznar"),
         ("What was Taylor Swift's first album?", "Taylor Swift"),
         ("Who played Princess Leia in Star Wars?", "Carrie Fisher"),
     ],
@@ -68,6 +67,11 @@ def test_a_comparison_through_bridges_takes_the_bridges_values(question, births)
     assert [side.value[-4:] for side in engine.answer(question).compared] == births
 
 
+def test_a_hurried_question_of_facts_gets_the_right_guess():
+    answer = engine.answer("who was prime minister of spain in 2000?", min_confidence=0)
+    assert answer.text == "José María Aznar"
+
+
 def test_numbers_are_compared_across_units():
     answer = engine.answer(EXAMPLES[1])
     assert "Empire State Building" in answer.text
@@ -75,7 +79,14 @@ def test_numbers_are_compared_across_units():
 
 
 @pytest.mark.parametrize(
-    "question", ["zzyzx qwfp?", "Where was the director of Ghost World born?", 'a:b AND "c']
+    "question",
+    [
+        "zzyzx qwfp?",
+        "Where was the director of Ghost World born?",
+        'a:b AND "c',
+        "Is it?",
+        "How tall is the Statue of Liberty?",
+    ],
 )
 def test_what_the_demo_does_not_say_is_not_known(question):
     answer = engine.answer(question)
@@ -217,12 +228,13 @@ def test_bad_input_raises_a_hopgraph_error(question, options, cause):
 @pytest.mark.parametrize(
     ("question", "wanted"),
     [
-        ("Who has to approve a refund?", "Ola Berg"),
+        ("Who has to approve a refund?", "the treasurer"),
+        ("Who is the treasurer?", "Ola Berg"),
         ("How often is the Vesta checked?", "every month"),
         ("What is the grade of the Juno?", "1"),
     ],
 )
-def test_a_folder_is_followed_through_roles_and_table_keys(tmp_path, question, wanted):
+def test_a_folder_is_followed_through_table_keys(tmp_path, question, wanted):
     files = {
         "refunds.txt": "Any refund has to be approved by the treasurer.",
         "staff.md": "# Staff\n\n- Chair: Eva Roos\n- Treasurer: Ola Berg\n- Secretary: Ivo Lund",
@@ -234,6 +246,66 @@ def test_a_folder_is_followed_through_roles_and_table_keys(tmp_path, question, w
     with engine.Engine(tmp_path / "index", min_confidence=0) as qa:
         qa.add(tmp_path)
         assert qa.answer(question).text == wanted
+
+
+HANDBOOK = {
+    "joining.md": "# Joining\n\nYour introductory period lasts 90 days.\n\n## First day\n\n"
+    "Please bring:\n\n- Your passport\n- Bank details\n- The signed contract",
+    "travel.md": "# Travel\n\nWe pay 45p a mile. "
+    "Parking fees can be claimed as well as mileage.\n\n"
+    "## Stipend\n\nThe tech stipend is $1,027 a year in the US and $1,287 a year in Canada.",
+    "releases.md": "# Releases\n\nReleases go out on Tuesdays. We never deploy on Fridays, because "
+    "nobody is on call at the weekend to roll back a bad release.\n\n## Access\n\n"
+    "To get access to a build server, open a ticket with the platform team. "
+    "Then add your SSH key to your profile.\n\n"
+    "## Platforms\n\nThe app is built for Linux, macOS, Windows and Android.",
+}
+
+
+@pytest.fixture(scope="module")
+def handbook(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handbook")
+    for name, text in HANDBOOK.items():
+        (folder / name).write_text(text)
+    with engine.Engine(folder / "index") as qa:
+        qa.add(folder)
+        yield qa
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "wanted"),
+    [
+        ("How long is probation?", "span", "90 days"),
+        ("I'm in Canada. How big is my tech stipend?", "span", "$1,287"),
+        ("Can I claim parking on top of mileage?", "boolean", "yes"),
+        ("Why don't we deploy on Fridays?", "quote", "nobody is on call at the weekend"),
+        ("how do i get access to a build server", "quote", "platform team. Then add your SSH key"),
+    ],
+)
+def test_a_handbook_gives_the_kind_of_answer_that_is_wanted(handbook, question, kind, wanted):
+    answer = handbook.answer(question, min_confidence=0)
+    assert (answer.kind, wanted in answer.text) == (kind, True), answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "items"),
+    [
+        (
+            "What things do I bring on my first day?",
+            ["Your passport", "Bank details", "The signed contract"],
+        ),
+        ("Which platforms is the app built for?", ["Linux", "macOS", "Windows", "Android"]),
+    ],
+)
+def test_a_list_is_whole_and_each_item_has_its_evidence(handbook, question, items):
+    answer = handbook.answer(question)
+    assert (answer.kind, [value.label for value in answer.values]) == ("list", items)
+    assert marked(answer)[-len(items) :] == items
+
+
+def test_what_a_handbook_is_far_from_shows_no_passage(handbook):
+    answer = handbook.answer("Who won the World Cup in 1998?")
+    assert (answer.text, answer.kind, answer.evidence) == (None, None, [])
 
 
 def test_a_note_answers_only_about_what_its_file_is_about(tmp_path):

@@ -1,54 +1,72 @@
+"""The choice among routes, and the shipped confidence that it goes by."""
+
 import pytest
 from torch_geometric.data import Data
 
 from engine.answers import Answer, Fact, Proposal, Value
-from engine.confidence import decide
-from engine.routing import until_sure
+from engine.confidence import Hearing
+from engine.decision import decide
+from engine.models.shared import shared_models
+from nn.confidence import PROPOSAL_FEATURES
+
+READ = "is_chain is_given affinity complete_odds".split()
 
 
 def proposal(text, confidence, source, so_far=(), question="Who built the old mill in Leeds?"):
     graphs = {"semantic": Data(label=["?answer", "Leeds"])}
     said = {"text": text, "confidence": confidence, "source": source, "graphs": graphs}
-    return Proposal(Answer(question=question, **said), so_far)
+    return Proposal(Answer(question=question, **said), so_far, dict.fromkeys(READ, 0))
 
 
-def test_agreement_raises_confidence_and_disagreement_is_listed():
-    said = [
-        proposal("Oslo", 0.5, "text"),
-        proposal("Rome", 0.6, "kb"),
-        proposal("oslo", 0.4, "hybrid"),
-    ]
-    answer = decide(said, 0.3)
-    assert (answer.text, answer.confidence) == ("Oslo", pytest.approx(0.7))
+def trusted(*proposals):
+    return Hearing(proposals, True).confidences(shared_models(None, "cpu")[0].confidence)
+
+
+def test_the_most_trusted_answer_is_given_and_a_rival_is_listed():
+    said = [proposal("Oslo", 0, "text"), proposal("Rome", 0, "kb"), proposal("oslo", 0, "hybrid")]
+    answer = decide(said, [0.7, 0.2, 0.6], 0.3)
+    assert (answer.text, answer.confidence) == ("Oslo", 0.7)
     assert [(rival.answer, rival.source) for rival in answer.alternatives] == [("Rome", "kb")]
 
 
-def test_a_sure_route_spares_the_next():
-    routes = iter([proposal("Oslo", 0.9, "text"), proposal("Rome", 0.99, "kb")])
-    assert decide(until_sure(routes), 0.3).text == "Oslo"
-    assert next(routes).answer.text == "Rome"
+def test_facts_that_agree_with_a_surer_passage_keep_their_iri_and_query():
+    facts = proposal("Oslo", 0, "kb")
+    facts.answer.values, facts.answer.sparql = [Value("urn:x:Oslo", "Oslo")], "SELECT ..."
+    answer = decide([facts, proposal("Oslo", 0, "text")], [0.4, 0.8], 0.5)
+    assert (answer.values[0].value, answer.sparql) == ("urn:x:Oslo", "SELECT ...")
+    assert answer.confidence == 0.8
 
 
 def test_an_unsure_guess_becomes_an_alternative_beside_the_partial_chain():
-    answer = decide([proposal(None, 0, None, ["step"]), proposal("Rome", 0.2, "kb")], 0.3)
-    assert (answer.text, answer.confidence, answer.evidence) == (None, 0.2, ["step"])
-    assert answer.alternatives[0].answer == "Rome"
+    answer = decide([proposal(None, 0, None, ["step"]), proposal("Rome", 0, "kb")], [0, 0.2], 0.3)
+    assert (answer.text, answer.kind, answer.confidence) == (None, None, 0.2)
+    assert (answer.evidence, answer.alternatives[0].answer) == (["step"], "Rome")
+
+
+def test_agreement_raises_confidence():
+    agreed, disputed = (
+        trusted(proposal("Oslo", 0.5, "text"), proposal(city, 0.6, "kb"))[0]
+        for city in ("Oslo", "Rome")
+    )
+    assert agreed > disputed + 0.15
 
 
 def test_a_stepping_stone_gives_way_to_the_chain_that_passes_through_it():
     director, town = proposal("Ines", 0.9, "kb"), proposal("Porto", 0.7, "hybrid")
     director.answer.values = [Value("urn:x:Ines", "Ines")]
     town.answer.evidence = [Fact("urn:x:Film", "urn:x:director", "urn:x:Ines", "")]
-    assert decide([director, town], 0.3).text == "Porto"
+    stone, chain = trusted(director, town)
+    assert chain > stone
 
 
-@pytest.mark.parametrize(
-    ("question", "source"),
-    [("What rivers cross Leeds?", "kb"), ("What rivers cross the old centre of Leeds?", "text")],
-)
-def test_facts_beat_a_surer_passage_only_where_they_explain_the_question(question, source):
-    said = [
-        proposal("Aire", 0.8, "text"),
-        proposal("Aire, Wharfe, Calder", 0.6, "kb", (), question),
-    ]
-    assert decide(said, 0.3).source == source
+def test_facts_are_trusted_less_where_they_explain_less_of_the_question():
+    questions = "What rivers cross Leeds?", "What rivers cross the old market square of Leeds?"
+    short, long = (trusted(proposal("Aire", 0.8, "kb", (), asked))[0] for asked in questions)
+    assert short > long + 0.1
+
+
+def test_a_route_is_described_only_by_its_own_features():
+    own, features = Hearing([proposal("Oslo", 0.5, "hybrid"), proposal(None, 0, None)]).described()
+    used = {PROPOSAL_FEATURES.names[n] for n in features[0].nonzero().flatten()}
+    assert (used, bool(features[1].any())) == ({"hybrid.exists"}, False)
+    assert own[0] == pytest.approx(0)

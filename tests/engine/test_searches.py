@@ -68,7 +68,7 @@ class FakeExplorer:
         answer = AnswerCandidate(f"answer in {name}", Kind.YES_NO, 0.9, torch.zeros(1))
         return Reading([], 0.99 if name == self.goal else 0.01, candidates=[answer])
 
-    def follow(self, visit):
+    def follow(self, visit, least):
         last = visit.lead.chain[-1]
         names = () if last.id == self.goal else self.leads_to(last.id)
         return [Lead((last, passage(name)), 0.9 * visit.lead.promise, 0.5) for name in names]

@@ -58,7 +58,9 @@ def test_hops_are_read_with_their_clues(with_and_without, part, is_followed):
     usual, ablated = with_and_without(part, THREE_HOPS, System1, "read")
 
     def shown(calls):
-        return [[(own.passage.title, own.is_clue) for own in excerpts] for *_, excerpts in calls]
+        return [
+            [(own.passage.title, own.is_clue) for own in excerpts] for _, _, excerpts, _ in calls
+        ]
 
     assert shown(usual)[-1][-2:] == [("Sofia Coppola", True), ("Francis Ford Coppola", False)]
     assert not any(is_clue for reading in shown(ablated) for _, is_clue in reading)
@@ -68,7 +70,7 @@ def test_hops_are_read_with_their_clues(with_and_without, part, is_followed):
 def test_without_system2_the_readers_own_score_decides(with_and_without):
     usual, ablated = (a.graphs["cognitive"] for a in with_and_without("system2", COMPARISON))
     system2 = shared_models(None, "cpu")[0].system2
-    assert_close(usual.score, system2.confidence(system2(usual)))
+    assert_close(usual.score, system2.confidence(system2(usual).right))
     assert_close(ablated.score, ablated.prior.sigmoid())
 
 

@@ -73,6 +73,17 @@ def test_a_long_document_opens_at_its_start_and_has_neighbours(source):
     assert following.first_sentence == len(opening.sentences)
 
 
+def test_neighbours_reach_as_far_as_asked_and_come_in_order(source):
+    [opening] = source.named(["Lyon"], "", 1)[0].passages
+    [following] = source.neighbours(opening)
+    assert [other.position for other in source.neighbours(opening, 50)] == [1, 2]
+    assert [other.position for other in source.neighbours(following, 50)] == [0, 2]
+
+
+def test_without_vectors_nothing_is_similar(source):
+    assert source.similar("a restaurant in France", 3) == []
+
+
 def test_a_rarer_term_weighs_more(source):
     common, rare = source.rarities(["lyon", "quito"])
     assert 0 < common < rare <= 1

@@ -41,7 +41,9 @@ def index_of(shared):
 
     def built(name):
         with engine.Engine(current / name) as qa:
-            assert not qa.add(shared / "data" / name / file for file in SOURCES[name]).skipped
+            files = [shared / "data" / name / file for file in SOURCES.get(name, [""])]
+            # The encyclopaedias' vectors would take a quarter of an hour.
+            assert not qa.add(files, vectors=name not in SOURCES).skipped
         return current / name
 
     return built
@@ -51,9 +53,10 @@ def index_of(shared):
 def first(shared):
     """The files are shuffled, so their first lines are a fair sample."""
 
-    def read(name, count):
+    def read(name, count, source=None):
         with gzip.open(shared / "data" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-            return [json.loads(line) for line in islice(lines, count)]
+            every = map(json.loads, lines)
+            return list(islice((q for q in every if source in (None, q.get("source"))), count))
 
     return read
 
@@ -62,11 +65,11 @@ def first(shared):
 def scored(shared, first, index_of, weights, jsonl):
     """One report on the first questions of several files, each put to its own set's index."""
 
-    def report(counts, *, against=None):
+    def report(counts, *, against=None, source=None):
         golds, answers = [], []
         for name, count in counts.items():
-            golds += (own := first(name, count))
-            index = index_of(against or name.partition("/")[0])
+            golds += (own := first(name, count, source))
+            index = index_of(against or "/".join(filter(None, [name.partition("/")[0], source])))
             with engine.Engine(index, weights=weights, min_confidence=0) as qa:
                 answers += (qa.answer(gold["question"], id=gold["_id"]).to_dict() for gold in own)
         files = jsonl("gold.jsonl", golds), jsonl("answers.jsonl", answers)

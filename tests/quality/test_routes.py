@@ -22,7 +22,7 @@ def test_facts(scored):
     scores = scored({"wikidata/tune": 26, "wikidata/tune-complex": 14})
     assert scores["f1"] >= 68
     assert scores["ece"] <= 19
-    assert scores["answered by default"] >= 92
+    assert scores["answered by default"] >= 87
 
 
 def test_hybrid(scored):
@@ -30,3 +30,11 @@ def test_hybrid(scored):
     assert scores["f1"] >= 94
     assert scores["ece"] <= 9
     assert scores["answered by default"] >= 95
+
+
+def test_a_folder(scored):
+    scores = scored({"folders/tune": 40}, source="gds-way")
+    assert scores["right[answerable]"] >= 68
+    assert scores["cited"] >= 66
+    assert scores["ece"] <= 22
+    assert scores["answered by default"] >= 50

@@ -39,15 +39,16 @@ function setWaiting(waiting) {
 function showAnswer(result) {
   const known = result.answer !== null;
   const percent = (confidence) => `${Math.round(100 * confidence)}%`;
-  byId("answer").textContent = known ? result.answer : "I don’t know";
-  byId("answer").className = known ? "" : "unknown";
+  const items = result.kind === "list" && result.values.map((value) => element("li", {}, value.label));
+  byId("answer").replaceChildren(items ? element("ul", {}, ...items) : known ? result.answer : "I don’t know");
+  byId("answer").className = known ? result.kind : "unknown";
   const rating = [`${percent(result.confidence)} confident`, SOURCES[result.source], `${result.seconds.toFixed(1)} s`];
   if (result.truncated) rating.push(`only the first ${result.values.length} values`);
   byId("rating").replaceChildren(...(known
     ? [element("meter", { value: result.confidence, ariaHidden: true }), rating.join(" · ")]
     : ["No answer is likely enough."]));
   byId("compared").textContent = result.compared.filter((side) => side.value).map((side) => `${side.option}: ${side.value}`).join(" · ");
-  byId("evidence-title").textContent = !result.evidence.length ? "" : known ? "Evidence" : "The chain got this far";
+  byId("evidence-title").textContent = !result.evidence.length ? "" : known ? "Evidence" : "The nearest that was found";
   byId("evidence").replaceChildren(...result.evidence.map((item) => evidenceItem(item, result.answer)));
   const rivals = result.alternatives.map((rival) => `${shortened(rival.answer, 60)} (${percent(rival.confidence)})`);
   byId("alternatives").textContent = rivals.length ? `${known ? "Runners-up" : "Best guesses"}: ${rivals.join(" · ")}` : "";

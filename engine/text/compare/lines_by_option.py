@@ -87,8 +87,8 @@ class LinesByOption:
         return locate(option, text) or next(alike, None)
 
     def _may_be_bridge(self, part: Excerpt) -> bool:
-        """An entry is about its title even if it goes on to name an option, as a director's may."""
-        if part.passage.is_entry and part.lines[0] not in self._bridged:
+        """A text opens about its title, though it may name an option, as a director's does."""
+        if part.passage.title and not part.passage.position and part.lines[0] not in self._bridged:
             subject = _subject(part.lines[0])
             return all(likeness(subject, option) <= _ALIKE for option in self._options)
         return not any(self._sides_in(line) for line in part.lines)

@@ -2,12 +2,28 @@
 
 from engine.answers import Evidence
 from engine.text.explore.search import Visit
-from engine.text.reading import AnswerCandidate
+from engine.text.reading import AnswerCandidate, Item
 from kb.passage import Line, Mention, Passage
+
+_SHOWN = 0.4  # a line's support, beside that of the best one
 
 
 def evidence_for(visit: Visit, answer: AnswerCandidate | None) -> list[Evidence]:
     """In reasoning order. With no answer, as far as the chain got."""
+    evidence = _of_chain(visit, answer)
+    if not answer or not answer.items:
+        return evidence
+    own = [e for item in answer.items for e in _of_item(item)]
+    taken = {(item.passage, item.sentence) for item in own}
+    return [item for item in evidence if (item.passage, item.sentence) not in taken] + own
+
+
+def _of_item(item: Item) -> list[Evidence]:
+    marked = [Mention(item.line, item.span)] if item.span else []
+    return _sentences(item.passage, {item.line}, marked)
+
+
+def _of_chain(visit: Visit, answer: AnswerCandidate | None) -> list[Evidence]:
     found, chain = answer.places if answer else [], chain_to(visit, answer)
     steps = [visit.steps[passage] for passage in chain]
     clues = [reason.clue for before, reason in steps if before in chain]
@@ -15,7 +31,11 @@ def evidence_for(visit: Visit, answer: AnswerCandidate | None) -> list[Evidence]
     evidence = []
     for passage in chain:
         marked = [mention for mention in found + hops if mention.line.passage == passage.key]
-        lines = {*visit.reading.cited(passage), *(m.line for m in marked if m in found)}
+        lines = {*visit.reading.cited(passage, _SHOWN), *(m.line for m in marked if m in found)}
+        items = (
+            [item.line for item in answer.items[:1] if item.passage == passage] if answer else []
+        )
+        lines |= set(filter(None, map(passage.lead_in, [*lines, *items])))
         if passage != chain[-1] and marked and not lines & {m.line for m in marked}:
             lines.add(marked[0].line)  # the chain must not skip its own link
         evidence += _sentences(passage, lines or {m.line for m in marked}, marked)
@@ -23,15 +43,14 @@ def evidence_for(visit: Visit, answer: AnswerCandidate | None) -> list[Evidence]
 
 
 def chain_to(visit: Visit, answer: AnswerCandidate | None) -> list[Passage]:
-    found = answer.places if answer else []
-    holders = {mention.line.passage for mention in found}
-    needed = visit.needed() or ([] if found else [max(visit.lead.chain, key=visit.reading.need)])
+    lines = [*(place.line for place in answer.places), *answer.lines] if answer else []
+    holders = {line.passage for line in lines} & {passage.key for passage in visit.lead.chain}
+    needed = visit.needed() or ([] if holders else [max(visit.lead.chain, key=visit.reading.need)])
     unread = [part.passage for part in visit.lead.clues]
     chain = [p for p in visit.lead.chain if p.key in holders or p in needed or p in unread]
-    # The reader often takes no notice of the passage that says which row to look at.
-    steps = (visit.steps[passage] for passage in chain if passage.row and len(chain) == 1)
-    chain = [before for before, reason in steps if before and reason.clue] + chain
-    return sorted(chain, key=lambda passage: len(found) == 1 and passage.key in holders)
+    return sorted(
+        chain, key=lambda passage: bool(answer and answer.lines) and passage.key in holders
+    )
 
 
 def _sentences(passage: Passage, lines: set[Line], marked: list[Mention]) -> list[Evidence]:

@@ -1,22 +1,15 @@
 """Gives the search its eyes and legs: System 1 to read with, and the link graph to move along."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 from engine.settings import Part
 from engine.text.compare.missing_bridge import missing_bridge
-from engine.text.excerpts import (
-    Excerpt,
-    clued_excerpts,
-    path_excerpts,
-    reading_order,
-    room_needed,
-)
+from engine.text.excerpts import Excerpt, clued_excerpts, path_excerpts, reading_order
 from engine.text.explore.bridges import bridges, naming, share_of
-from engine.text.explore.role_holders import holder_lines, is_role
 from engine.text.explore.search import Lead, Visit
+from engine.text.explore.wider_lists import WiderLists
 from engine.text.read.system1 import System1
-from engine.text.reading import Hop, Reading
+from engine.text.reading import Hop, Listing, Reading
 from engine.text.retrieve.beam import Path
 from engine.text.retrieve.scorer import PathScorer
 from graphs.cognitive import Reason
@@ -25,11 +18,10 @@ from graphs.links import QUESTION, LinkGraph
 from kb.passage import Passage
 from kb.text.names import likeness, plain_title
 from nn.path_retriever import MAX_PASSAGES
-from nn.tokens import Kind
+from nn.tokens import Shape
 
 _PER_HOP = 2
 _SAME_NAME = 0.75
-_ONLY_A_ROLE, _LOPSIDED = 0.15, 0.1  # how complete such an answer is
 
 
 class TextExplorer:
@@ -39,12 +31,15 @@ class TextExplorer:
         self._links, self._scorer, self._system1 = links, scorer, system1
         self._question, self._without = links.question, without
 
-    def leads(self, paths: Sequence[Path]) -> Iterator[Lead]:
+    def leads(self, paths: Sequence[Path], openings: Sequence[Path]) -> Iterator[Lead]:
         """The retriever's paths and, for each name of the question that they lack, a passage."""
         for path in paths:
             chain = reading_order(self._question, list(map(self._links.passage, path.nodes)))
             yield Lead(tuple(chain), path.score, path.end)
         found = {self._links.passage(node) for path in paths for node in path.nodes}
+        for path in () if Part.BEAM in self._without else openings:
+            if (passage := self._links.passage(path.nodes[0])) not in found:  # if they fail
+                yield Lead((passage,), path.probability * paths[0].end / 2, 0.5)
         for name in self._links.finder.names if paths else ():
             holders = [
                 n for n in self._links.successors(QUESTION) if name <= self._links.passage(n).terms
@@ -59,25 +54,20 @@ class TextExplorer:
         if lead.clues:
             clues = () if Part.CLUES in self._without else lead.clues
             excerpts = clued_excerpts(self._question, clues, lead.chain[-1])
-            excerpts[-1] = lead.focus or excerpts[-1]
         else:
-            room = room_needed(self._question, lead.chain)
-            excerpts = path_excerpts(self._question, lead.chain, room)
-        reading = self._system1.read(self._question, excerpts)
-        if any(self._role_leads(lead, reading)):
-            reading.complete *= _ONLY_A_ROLE
+            excerpts = path_excerpts(self._question, lead.chain)
+        reading = self._system1.read(self._question, excerpts, self._widened)
         if hop := missing_bridge(reading):
-            reading.complete *= _LOPSIDED
             if not any(hop.name.meets(known.name) for known in reading.hops):
                 reading.hops.append(hop)
             reading.is_lopsided = True
         return reading
 
-    def follow(self, visit: Visit) -> Iterator[Lead]:
-        yield from self._role_leads(visit.lead, visit.reading)
+    def follow(self, visit: Visit, least: float) -> Iterator[Lead]:
         if not visit.is_whole and Part.HOPS not in self._without:
             for hop in bridges(visit.reading):
-                yield from self._follow_hop(visit, hop)
+                promise = visit.lead.promise * visit.reading.unfinished * hop.probability
+                yield from self._follow_hop(visit, hop, promise) if promise >= least else ()
 
     def origin(self, visit: Visit, passage: Passage) -> tuple[Passage | None, Reason]:
         node, chain = self._links.node(passage), visit.lead.chain
@@ -96,30 +86,28 @@ class TextExplorer:
             (before, link)
             for before in chain[: chain.index(passage)]
             for link in self._links.successors(self._links.node(before)).get(node, [])
-            if link.clue or link.via != Via.SEARCH
+            if link.clue or link.via not in (Via.SEARCH, Via.MEANING)
         ]
         if not edges:
             return None, Reason("question")
         before, link = max(edges, key=lambda edge: merit(edge[1]))
         return before, Reason("hop" if is_hop(link) else link.via.value, link.clue)
 
-    def _role_leads(self, lead: Lead, reading: Reading) -> Iterator[Lead]:
-        """To the notes that say who holds a role, if the best answer is one."""
-        role = reading.candidates[0].place if reading.candidates else None
-        if not role or lead.focus or not is_role(role, self._question):
-            return
-        for note in (p for p in lead.chain if p.is_note and p.key == role.line.passage):
-            clues = (_clue(note, reading, Hop(role, 1.0)),)
-            for other in map(self._links.passage, self._links.follow(self._links.node(note), role)):
-                if other not in lead.chain and (lines := holder_lines(other, role)):
-                    yield replace(
-                        lead, chain=(note, other), clues=clues, focus=Excerpt(other, lines)
-                    )
+    def _widened(self, lists: list[Listing], reading: Reading) -> Iterator[Listing]:
+        def around(passage: Passage) -> WiderLists:
+            return WiderLists(self._links.source, passage, self._question)
 
-    def _follow_hop(self, visit: Visit, hop: Hop) -> Iterator[Lead]:
+        for found in lists:
+            is_run = found.shape == Shape.BULLETS
+            yield around(found.items[0].passage).continued(found) if is_run else found
+        best = max((part.passage for part in reading.excerpts), key=reading.need)
+        one = next((answer.place for answer in reading.candidates if answer.place), None)
+        yield from around(best).outlines(one)
+
+    def _follow_hop(self, visit: Visit, hop: Hop, promise: float) -> Iterator[Lead]:
         chain, reading = visit.lead.chain, visit.reading
         [holder] = (passage for passage in chain if passage.key == hop.name.line.passage)
-        is_span = not reading.candidates or reading.candidates[0].kind == Kind.SPAN
+        is_span = not reading.candidates or not reading.candidates[0].kind.is_closed
         earlier = chain[: chain.index(holder) + 1] if is_span else chain
         kept = [passage for passage in earlier if passage == holder or passage in visit.needed()]
         others = (plain_title(passage.title) for passage in chain if passage != holder)
@@ -134,7 +122,6 @@ class TextExplorer:
             return
         odds = self._scorer.choose(path, named)
         clues = tuple(_clue(passage, reading, hop) for passage in kept) if is_span else ()
-        promise = visit.lead.promise * (1 - reading.complete) * hop.probability
         for node in sorted(odds, key=odds.__getitem__, reverse=True)[:_PER_HOP]:
             longer = [*kept, self._links.passage(node)]
             ordered = longer if clues else reading_order(self._question, longer)

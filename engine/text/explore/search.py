@@ -8,11 +8,11 @@ from engine.text.excerpts import Excerpt
 from engine.text.reading import AnswerCandidate, Reading
 from graphs.cognitive import CognitiveGraph, Reason
 from kb.passage import Passage
-from nn.tokens import Kind
 
 MAX_NODES, MAX_READINGS = 15, 6
 _WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
 _HOPELESS = 0.06  # the same, as a share of the first lead's promise
+_ANSWERS = 5  # of one reading
 _NEEDED = 0.25
 _NEARLY = 0.6  # as a share of the best lead's promise
 _WHOLE = 0.8  # a chain that is this surely complete is not extended
@@ -28,7 +28,6 @@ class Lead:
     end: float  # the retriever's probability that no passage is missing
     clues: tuple[Excerpt, ...] = ()  # if given, they stand for all but the last passage
     is_hop: bool = False  # System 1 found it, not the retriever
-    focus: Excerpt | None = None  # if given, all that is read of the last passage
 
 
 @dataclass
@@ -46,7 +45,7 @@ class Visit:
 
     @property
     def is_whole(self) -> bool:
-        return self.reading.complete >= _WHOLE
+        return 1 - self.reading.unfinished >= _WHOLE
 
     @property
     def ends_astray(self) -> bool:
@@ -62,8 +61,8 @@ class Visit:
 class Explorer(Protocol):
     def read(self, lead: Lead) -> Reading: ...
 
-    def follow(self, visit: Visit) -> Iterable[Lead]:
-        """Longer chains, by way of the names that the reading picked out."""
+    def follow(self, visit: Visit, least: float) -> Iterable[Lead]:
+        """Longer chains, by way of the reading's names. None with less promise would be read."""
 
     def origin(self, visit: Visit, passage: Passage) -> tuple[Passage | None, Reason]:
         """The earlier passage that leads to this one (None for the question), and how."""
@@ -80,16 +79,18 @@ def grow(graph: CognitiveGraph, leads: Iterable[Lead], explorer: Explorer) -> li
         if len(graph) + sum(passage not in graph for passage in lead.chain) < MAX_NODES:
             visits.append(_record(graph, Visit(lead, explorer.read(lead)), explorer))
             seen = [set(visit.lead.chain) for visit in visits]
-            frontier += (new for new in explorer.follow(visits[-1]) if set(new.chain) not in seen)
+            further = explorer.follow(visits[-1], _bar(visits))
+            frontier += (new for new in further if set(new.chain) not in seen)
             frontier = [other for other in frontier if not _settles(visits[-1], other)]
     return visits
 
 
 def _next(frontier: list[Lead]) -> Lead:
-    """The most promising lead or, if it is nearly as promising, one that goes on from it."""
+    """The most promising lead or, if it is nearly as promising, one that goes a step further."""
     best = max(frontier, key=lambda lead: lead.promise)
     rivals = (lead for lead in frontier if lead.promise >= _NEARLY * best.promise)
-    fuller = (lead for lead in rivals if set(lead.chain) > set(best.chain))
+    longer = (lead for lead in rivals if len(lead.chain) == len(best.chain) + 1)
+    fuller = (lead for lead in longer if set(lead.chain) > set(best.chain))
     return max(fuller, key=lambda lead: lead.promise, default=best)
 
 
@@ -109,7 +110,7 @@ def _record(graph: CognitiveGraph, visit: Visit, explorer: Explorer) -> Visit:
         before, reason = visit.steps[passage] = explorer.origin(visit, passage)
         graph.connect(graph.passage_node(before), graph.passage_node(passage), reason)
     is_broken = visit.reading.complete < _BROKEN
-    for candidate in visit.reading.candidates[: 1 if is_broken else None]:
+    for candidate in visit.reading.candidates[: 1 if is_broken else _ANSWERS]:
         if len(graph) < MAX_NODES:
             node = graph.answer_node(candidate.text)
             visit.answers.setdefault(node, candidate)
@@ -122,8 +123,8 @@ def _connect_answer(
 ) -> None:
     """A span comes from its passage, and a verdict from every passage that it rests on."""
     clues = {place.line.passage: place for place in candidate.places}
-    holders = [passage for passage in visit.lead.chain if passage.key in clues]
-    if candidate.kind != Kind.SPAN:
-        holders = holders or visit.needed() or list(visit.lead.chain)
+    sources = clues.keys() | {item.passage.key for item in candidate.items}
+    holders = [passage for passage in visit.lead.chain if passage.key in sources]
+    holders = holders or visit.needed() or list(visit.lead.chain)
     for passage in holders:
         graph.connect(graph.passage_node(passage), node, Reason("answer", clues.get(passage.key)))

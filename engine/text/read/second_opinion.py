@@ -6,11 +6,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from engine.text.reading import Reading
 from kb.passage import Mention
 
 _SURE = 0.85
 _RIVALS, _WORTH_ASKING = 6, 0.02  # how many, and their least probability beside the best one's
 _SAY = 0.4  # the exponent of the decoder's likelihood
+_CITED_CHARS, _CAPTION_CHARS = 700, 100
 
 Likelihoods = Callable[[Sequence[str]], Tensor]  # as logarithms
 
@@ -38,7 +40,14 @@ def reweighed_spans(spans: list[Found], likelihoods: Likelihoods) -> list[Found]
     return [Found(found.mention, p) for found, p in zip(kept, after.tolist(), strict=True)]
 
 
-def reweighed_verdict(logit: Tensor, likelihoods: Likelihoods) -> Tensor:
-    """The logit of yes."""
-    yes, no = likelihoods(["yes", "no"]).tolist()
-    return logit + _SAY * float(yes - no)
+def yes_or_no_prompt(question: str, reading: Reading) -> str:
+    """With only the lines that decide it, in a form that the base model was tuned on."""
+    passages = [part.passage for part in reading.excerpts]
+    best = max(passages, key=reading.need)
+    needed = [p for p in passages if reading.cited(p) and (p == best or reading.need(p) > 0.5)]
+    room = _CITED_CHARS // max(len(needed), 1) + _CAPTION_CHARS
+    said = (
+        (p.caption[-_CAPTION_CHARS:], " ".join(x.text for x in reading.cited(p))) for p in needed
+    )
+    grounds = "\n".join(f"{caption}: {text[:room]}".removeprefix(": ") for caption, text in said)
+    return f"Text: {grounds}\n\nQuestion: {question.rstrip('?')}?\n\nOPTIONS:\n- no\n- yes"

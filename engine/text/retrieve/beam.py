@@ -1,7 +1,7 @@
 """Beam search for reasoning paths. It knows nothing of models or storage."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from nn.path_retriever import MAX_PASSAGES
@@ -38,6 +38,7 @@ class Path(NamedTuple):
 class Retrieval:
     paths: list[Path]  # best first
     relevance: dict[int, float]  # of every candidate met
+    openings: list[Path] = field(default_factory=list)  # first steps that the beam had no room for
 
 
 def find_paths(
@@ -56,6 +57,7 @@ def find_paths(
                 found.relevance[node] = max(found.relevance.get(node, 0), path.probability * odds)
             for node, odds in step.scored.items():
                 longer.append(Path((*path.nodes, node), path.probability * odds))
+        found.openings += [path for path in _best(longer)[beam:] if len(path.nodes) == 1]
         found.paths = _best(found.paths)
         to_beat = max((path.score for path in found.paths + longer), default=0)
         live = [path for path in _best(longer)[:beam] if path.score >= _HOPELESS * to_beat]

@@ -1,7 +1,7 @@
 """What can be said about a step along the link graph without running an encoder."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 import torch
@@ -9,6 +9,8 @@ from torch import Tensor
 
 from graphs.link_finder import Link, Via
 from graphs.links import QUESTION, LinkGraph
+from kb.passage import Passage
+from kb.text.cells import clash
 from kb.text.names import Span, likeness, name_key, plain_title
 from kb.text.words import STOP_STEMS, stems, terms
 from nn.features import Group
@@ -27,6 +29,8 @@ class StepFeatures:
         self._graph, self._finder = graph, graph.finder
         self._asked = graph.successors(QUESTION)
         self._pairs = [p for p in pairwise(stems(graph.question)) if not STOP_STEMS.issuperset(p)]
+        asked = (link for links in self._asked.values() for link in links)
+        self._best_meaning = max((x.strength for x in asked if x.via == Via.MEANING), default=0)
         self._alone: dict[int, Group] = {}
         self._clues: dict[int, Group] = {}
 
@@ -68,6 +72,7 @@ class StepFeatures:
             if not any(span.meets(taken) for taken in self._named_spans(path))
         ]
         missing = [rarity for term, rarity in self._finder.wanted.items() if term not in known]
+        passages = list(map(self._graph.passage, path))
         named = sum(bool(self._named_spans([node])) for node in path)
         return {
             **{f"length_{length}": len(path) == length for length in range(MAX_PASSAGES + 1)},
@@ -78,6 +83,12 @@ class StepFeatures:
             "named": named / 2,
             "unnamed": (len(path) - named) / 2,
             "question_terms": min(len(self._finder.wanted), 24) / 12,
+            "lacks_name": self._lacks_name(known),
+            "names": min(len(self._finder.names), 3) / 3,
+            "is_lower_case": self._graph.question[1:].islower(),
+            "sections": any(passage.headings or passage.position for passage in passages),
+            "rows": any(passage.row for passage in passages),
+            "best_meaning": 2 * self._best_meaning,
         }
 
     def _beside(self, path: Sequence[int], candidates: Sequence[int]) -> Iterator[Group]:
@@ -107,12 +118,15 @@ class StepFeatures:
                     for step in range(len(path))
                     for later in path[step + 1 :]
                 ),
+                "is_rival_row": any(_are_rival_rows(passage, other) for other in before),
             }
 
     def _of_passage(self, node: int) -> Group:
         if node not in self._alone:
             passage, links = self._graph.passage(node), self._asked.get(node, [])
             hit = next((link for link in links if link.via == Via.SEARCH), None)
+            near = next((link for link in links if link.via == Via.MEANING), None)
+            lines = (self._finder.share(line.terms) for line in passage.lines)
             self._alone[node] = {
                 "search_strength": hit.strength if hit else 0,
                 "search_rank": 1 / (1 + hit.rank) if hit else 0,
@@ -124,6 +138,16 @@ class StepFeatures:
                 "has_title": bool(passage.title),
                 "is_first": passage.position == 0,
                 "terms": math.log1p(len(passage.terms)) / 4,
+                "has_vectors": bool(self._best_meaning),
+                "meaning": 2 * near.strength if near else 0,
+                "meaning_gap": max(1 - 4 * (self._best_meaning - near.strength), 0) if near else 0,
+                "meaning_rank": 1 / (1 + near.rank) if near else 0,
+                "line_covers": max(lines, default=0),
+                "heading_asked": self._asked_share(passage.heading or ""),
+                "headings": min(len(passage.headings_below_title), 2) / 2,
+                "is_row": passage.row is not None,
+                "has_items": any(part.marker for part in passage.parts),
+                "lacks_name": self._lacks_name(passage.terms),
             }
         return self._alone[node]
 
@@ -162,6 +186,10 @@ class StepFeatures:
 
         return max(links, key=merit, default=None)
 
+    def _lacks_name(self, known: Set[str]) -> float:
+        """How much is missing of the name of the question that is the least there."""
+        return max((len(name - known) / len(name) for name in self._finder.names), default=0)
+
     def _near_share(self, text: str) -> float:
         return min(len(self._finder.wanted.keys() & terms(text)), 3) / 3
 
@@ -186,6 +214,7 @@ def _of_edges(links: list[Link]) -> Group:
     searches = (link.strength for link in links if link.via == Via.SEARCH)
     found = {
         "search_strength": max(searches, default=0),
+        "meaning": 2 * max((x.strength for x in links if x.via == Via.MEANING), default=0),
         "shared_names": min(len({link.clue for link in links if link.via == Via.NAME}), 4) / 2,
     }
     for via in Via:
@@ -193,6 +222,10 @@ def _of_edges(links: list[Link]) -> Group:
         found[f"{via}_rank"] = max((1 / (1 + link.rank) for link in own), default=0)
         found[f"{via}_uniqueness"] = max((link.rivals**-0.5 for link in own), default=0)
     return found
+
+
+def _are_rival_rows(one: Passage, other: Passage) -> bool:
+    return bool(one.row and other.row and clash(one.text, other.text))
 
 
 def _counts_as(link: Link) -> Via:

@@ -12,12 +12,9 @@ from engine.text.retrieve.pairs import Pair, encode_pairs, make_pair
 from graphs.links import LinkGraph
 from nn.path_retriever import PathRetriever
 
-_MOST, _WORTH_ENCODING = 5, 0.025  # passages for one step, and the shortlist's probability
-# The graph features were learned on encyclopaedias. Notes have vague titles and are asked about in
-# other words, so more of them are encoded, and the encoder has the larger say.
-_FIRST_NOTES, _LATER_NOTES = 30, 6
-_NOTE_TRUST, _NOTE_DOUBT = 0.35, -1.5  # the share of the bias that counts, and its floor
-_NAME_LACKING = 0.15
+# The most passages that a step encodes, and the least probability that the shortlist must give.
+# The first step has no links to go by, so it relies more on the encoder.
+FIRST_STEP, LATER_STEP = (14, 0.02), (7, 0.03)
 _CHOICES, _CHOICE_TRUST = 8, 0.5
 
 
@@ -40,20 +37,21 @@ class PathScorer:
         end = float(self._network.end_logit(state, progress).sigmoid()) if path else 0.0
         if not candidates:
             return Step({}, {}, end)
-        if path and self._lacks_name(path, candidates):
-            end *= _NAME_LACKING
         features = self._features.of_steps(path, candidates).to(self._device)
         rough = self._network.shortlist(features)
         passed_over = dict(zip(candidates, rough.sigmoid().tolist(), strict=True))
         if not (nodes := self._shortlist(passed_over, is_first=not path, may_end=end > 0.5)):
             return Step({}, passed_over, end)
         bias = self._network.step_bias(features[list(map(candidates.index, nodes))])
-        is_note = bias.new_tensor([self._graph.passage(node).is_note for node in nodes]).bool()
-        bias = torch.where(is_note, (_NOTE_TRUST * bias).clamp(min=_NOTE_DOUBT), bias)
         logits = self._network.step_logits(state, self._encode(path, nodes), bias)
         for node in nodes:
             del passed_over[node]
         return Step(dict(zip(nodes, logits.sigmoid().tolist(), strict=True)), passed_over, end)
+
+    def affinity(self, node: int) -> float:
+        """The logit that the encoder alone gives the passage as an answer to the question."""
+        pair = make_pair(self._graph.question, self._graph.passage(node), None)
+        return float(self._vectors_of([pair])[0] @ self._states[()])
 
     def choose(self, path: Nodes, candidates: Sequence[int]) -> dict[int, float]:
         """The odds of each of the best candidates, where one of them is known to come next."""
@@ -65,21 +63,11 @@ class PathScorer:
         )
         return dict(zip(nodes, logits.softmax(0).tolist(), strict=True))
 
-    def _lacks_name(self, path: Nodes, candidates: Sequence[int]) -> bool:
-        """Whether these are notes, and only some other note has a name of the question."""
-        chosen, others = ([*map(self._graph.passage, nodes)] for nodes in (path, candidates))
-        known = {term for passage in chosen for term in passage.terms}
-        return all(passage.is_note for passage in chosen) and any(
-            name.isdisjoint(known) and any(name <= other.terms for other in others)
-            for name in self._graph.finder.names
-        )
-
     def _shortlist(self, odds: dict[int, float], *, is_first: bool, may_end: bool) -> list[int]:
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)
-        likely = sum(odds[node] > _WORTH_ENCODING for node in ranked)
-        best = ranked[: min(max(likely, 0 if may_end else 2), _MOST)]
-        notes = [node for node in ranked if self._graph.passage(node).is_note]
-        return list(dict.fromkeys(best + notes[: _FIRST_NOTES if is_first else _LATER_NOTES]))
+        most, least = FIRST_STEP if is_first else LATER_STEP
+        likely = sum(odds[node] > least for node in ranked)
+        return ranked[: min(max(likely, 0 if may_end else 2), most)]
 
     def _state(self, path: Nodes) -> Tensor:
         if not self._recurrent:
@@ -90,7 +78,9 @@ class PathScorer:
         return self._states[path]
 
     def _encode(self, path: Nodes, nodes: Sequence[int]) -> Tensor:
-        pairs = [step_pair(self._graph, self._features, path, node) for node in nodes]
+        return self._vectors_of([step_pair(self._graph, self._features, path, n) for n in nodes])
+
+    def _vectors_of(self, pairs: list[Pair]) -> Tensor:
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._vectors]:
             vectors = encode_pairs(self._network, self._tokenizer, new)
             self._vectors.update(zip(new, vectors, strict=True))

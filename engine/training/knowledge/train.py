@@ -22,7 +22,7 @@ from kb.errors import InputError
 from kb.progress import tracked
 from nn.knowledge import BASES, KnowledgeLayers
 from nn.reader import NEVER, Pointer
-from nn.tokens import TokenRole
+from nn.tokens import Kind, TokenRole
 
 _BATCH = 16
 _WITHHELD = 0.2  # how often each base is left out, so that either works alone
@@ -51,7 +51,7 @@ def plain_readings(run: TextRun) -> list[Read]:
     for case in tracked(cases, "Reading"):
         layout = Layout(models.reader_tokenizer, case.item.question, case.excerpts)
         example = label(case, layout, models.encoder.words)
-        if example.answers and example.answers != [NOTHING]:
+        if example.kind == Kind.SPAN and example.answers and example.answers != [NOTHING]:
             heads, outside = system1.heads(layout), example.marks[:, 0] != TokenRole.BODY
             pointers = heads.pointers[: Pointer.HOP].masked_fill(outside.to(models.device), NEVER)
             answers = torch.tensor([(span[0], span[-1]) for span in example.answers]).T

@@ -24,12 +24,16 @@ class Case:
 def reading_cases(items: Sequence[Labelled]) -> Iterator[Case]:
     """A question's cases depend only on its id and its neighbours, so encodings can be reused."""
     siblings: dict[str, list[Passage]] = {}
-    for item in items:
+    for item in (item for item in items if item.gold):
         siblings.setdefault(item.gold[0].title, []).append(item.gold[0])
     for item in items:
         random = Random(item.id)
         if item.loose:
             yield from _loose_cases(item, random)
+        elif item.quotes or not item.gold:
+            yield from _quoted_cases(item, random)
+        elif len(item.gold) > 1 and not item.answers:
+            yield _path_case(item, item.gold, random, complete=False)
         elif len(item.gold) == 1:
             yield from _one_hop_cases(
                 item, item.distractors or siblings[item.gold[0].title], random
@@ -62,6 +66,29 @@ def _one_hop_cases(item: Labelled, others: list[Passage], random: Random) -> Ite
     yield _path_case(item, path, random, complete=bool(item.answers))
     if decoys and random.random() < _SPOILED:
         yield _path_case(item, decoys[-1:], random, complete=False)
+
+
+def _quoted_cases(item: Labelled, random: Random) -> Iterator[Case]:
+    """Its `distractors` are near misses: about the other country, plan or person."""
+    is_closed = item.answers[:1] in (["yes"], ["no"])
+    wrong = [p for p in item.distractors if p.lines and (is_closed or not holds_answer(item, p))]
+    if not item.source:
+        wrong = _hardest(item, wrong, random)
+
+    def case(path: list[Passage], *, complete: bool) -> Case:
+        return Case(
+            item, path_excerpts(item.question, reading_order(item.question, path)), complete
+        )
+
+    if item.gold:
+        padding = wrong[1:2] if random.random() < _PADDED / 2 else []
+        yield case(random.choice([item.gold + padding, padding + item.gold]), complete=True)
+    if len(item.gold) > 1:
+        yield case([random.choice(item.gold[:-1])], complete=False)
+    if wrong and (item.source or not item.gold or random.random() < _SPOILED):
+        yield case(wrong[:1], complete=False)
+    if item.source and wrong[1:] and random.random() < 2 * _SPOILED:
+        yield case([random.choice(wrong[1:])], complete=False)
 
 
 def _loose_cases(item: Labelled, random: Random) -> Iterator[Case]:

@@ -20,6 +20,7 @@ from nn.tokens import Kind, TokenRole
 
 UNKNOWN = -1.0
 NOTHING = range(1)  # [CLS]
+_MOST_ITEMS = 0.7
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Example:
 
     ids: list[int]
     marks: Tensor
-    kind: Kind
+    kind: Kind | None
     complete: bool
     lines: list[range]
     support: list[float]
@@ -50,21 +51,43 @@ def label(case: Case, layout: Layout, word_vectors: WordVectors) -> Example:
     gold = {passage.key: passage for passage in item.gold}
     body = [s.line for passage, s in shown if s.role == TokenRole.BODY and passage.key in gold]
     answers = [m for text in item.answers for m in occurrences(text, body)] * (kind == Kind.SPAN)
+    items = _nearest_together(item.items, body)
     hops = [m for p in gold.values() for m, _ in hop_mentions(item, p)] if not item.loose else []
     support = [_supports(item, passage, s.line, answers, hops) for passage, s in shown]
+    listing = {mention.line for mention in items}
+    support = [1.0 if s.line in listing else n for (_, s), n in zip(shown, support, strict=True)]
     lines = [layout.line_tokens(s.line) for _, s in shown]
-    example = Example(
-        layout.ids, layout.marks().to(torch.uint8), kind, case.complete, lines, support
-    )
-    if kind == Kind.SPAN and (answers or not case.complete):
+    # Neither "I don't know" nor an answer in other words says what kind of answer is wanted.
+    is_known = item.answers and (kind != Kind.SPAN or item.category or not item.quotes)
+    marks = layout.marks().to(torch.uint8)
+    example = Example(layout.ids, marks, kind if is_known else None, case.complete, lines, support)
+    if items and all(map(layout.shows, items)):
+        example.answers = [range(layout.tokens(items[0]).start, layout.tokens(items[-1]).stop)]
+    elif answers or not (case.complete or kind.is_closed):
         cited = [s.line for (_, s), value in zip(shown, support, strict=True) if value == 1]
         answers = [m for m in answers if m.line in cited] or answers
         example.answers = list({layout.tokens(m) for m in answers if layout.shows(m)}) or [NOTHING]
     if not item.loose:
         example.hops = [layout.tokens(m) for m in hops if m.line in body and layout.shows(m)]
-    if kind != Kind.SPAN:
+    if kind.is_closed:
         _label_comparison(example, item, layout, word_vectors)
     return example
+
+
+def _nearest_together(items: list[str], lines: list[Line]) -> list[Mention]:
+    """A place for each item, in the order of the text; none, unless most of them are there."""
+
+    def offset(mention: Mention) -> int:
+        return sum(len(at.text) for at in lines[: lines.index(mention.line)]) + mention.span.start
+
+    found = [own for text in items if (own := occurrences(text, lines))]
+    if not found or len(found) < _MOST_ITEMS * len(items):
+        return []
+    choices = (
+        sorted((min(own, key=lambda m: abs(offset(m) - offset(at))) for own in found), key=offset)
+        for at in found[-1]
+    )
+    return min(choices, key=lambda places: offset(places[-1]) - offset(places[0]))
 
 
 def _supports(
@@ -75,7 +98,7 @@ def _supports(
     if all(passage.key != gold.key for gold in item.gold):
         return 0.0
     if item.support is not None:
-        return float((passage.id, line.sentence) in item.support)
+        return float((passage.id, passage.first_sentence + line.sentence) in item.support)
     holders = {mention.line for mention in answers}
     if line in {mention.line for mention in hops} or holders == {line}:
         return 1.0

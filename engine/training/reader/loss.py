@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, nll_loss
 from torch.nn.utils.rnn import pad_sequence
 
 from engine.text.compare.contrast import on_device
@@ -26,10 +26,10 @@ def reader_loss(
         heads.pointers.masked_fill(((roles != role) & (roles != TokenRole.CLS))[:, None], NEVER)
         for role in (TokenRole.BODY, TokenRole.QUESTION)
     )
-    kinds = torch.tensor([example.kind for example in examples], device=device)
+    kinds = torch.tensor([-1 if e.kind is None else e.kind for e in examples], device=device)
     complete = torch.tensor([float(example.complete) for example in examples], device=device)
     terms = [
-        cross_entropy(heads.kind, kinds, reduction="sum"),
+        nll_loss(heads.kind, kinds, reduction="sum", ignore_index=-1),
         binary_cross_entropy_with_logits(heads.complete, complete, reduction="sum"),
         _support_loss(network, heads, examples),
         _answer_loss(in_body.log_softmax(-1), examples),
@@ -37,7 +37,7 @@ def reader_loss(
     ]
     asked = in_question.log_softmax(-1)
     for number, example in enumerate(examples):
-        if example.kind != Kind.SPAN:
+        if example.kind and example.kind.is_closed:
             terms += _comparison_terms(network, heads.row(number), asked[number], example)
     return torch.stack(terms).sum() / len(examples)
 

@@ -1,6 +1,7 @@
 """Trains the reader's heads on cached outputs of the frozen encoder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from torch import Tensor
@@ -8,6 +9,7 @@ from torch import Tensor
 from engine.text.layout import Layout
 from engine.training.encoding_cache import EncodingCache
 from engine.training.loop import fit
+from engine.training.pools import Pools
 from engine.training.reader.cases import reading_cases
 from engine.training.reader.labels import Example, label
 from engine.training.reader.loss import reader_loss
@@ -15,7 +17,7 @@ from engine.training.run import TextRun
 from kb.errors import InputError
 from kb.progress import tracked
 
-_BATCH = 24
+_BATCH, _NEAR_MISSES = 24, 4
 _MIXED = 20  # batches whose examples are sorted together, which saves padding and keeps variety
 
 
@@ -27,9 +29,14 @@ def train_reader(run: TextRun) -> None:
 
 
 def make_examples(run: TextRun) -> list[Example]:
-    items = [item for item in run.items if any(passage.lines for passage in item.gold)]
+    pools = Pools(run.items, run.scratch("vectors"))
+    items = [
+        replace(item, distractors=pools.near_misses(item, _NEAR_MISSES)) if item.source else item
+        for item in run.items
+        if any(passage.lines for passage in item.gold) or not item.answers
+    ]
     if not items:
-        raise InputError("the reader needs questions with a `context` or `sentences`")
+        raise InputError("the reader needs questions with a `context`, a `source` or `sentences`")
     tokenizer, words = run.models.reader_tokenizer, run.models.encoder.words
     return [
         label(case, Layout(tokenizer, case.item.question, case.excerpts), words)

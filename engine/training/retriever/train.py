@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from random import Random
 
 import torch
@@ -14,16 +15,18 @@ from engine.text.retrieve.pairs import Pair, encode_pairs, make_pair
 from engine.training.gold_chains import gold_chain
 from engine.training.labelled import Labelled
 from engine.training.loop import fit, shuffled_batches
+from engine.training.pools import Lacking, Pools
 from engine.training.run import TextRun
 from graphs.links import LinkGraph
 from kb.errors import InputError
 from kb.passage import Mention, Passage
 from kb.passage_store import PassageStore
 from kb.progress import tracked
+from kb.source import PassageSource
 from nn.path_retriever import MAX_PASSAGES, PATH_FEATURES, PathRetriever
 
-_UNTITLED = 0.12  # of the questions meet their passages without titles, as in most folders
-_MOST, _WORTH_ENCODING = 8, 0.008  # negatives; more than a search encodes
+_UNTITLED, _WITHOUT_VECTORS = 0.12, 0.12  # of the questions meet their passages so
+_MOST, _WORTH_ENCODING = 6, 0.008  # negatives for one step
 _QUESTIONS_PER_STEP, _SHORTLIST_STEPS = 4, 48
 _IS_EMPTY = PATH_FEATURES.names.index("path.length_0")
 
@@ -46,23 +49,15 @@ class _Walk:
 
 
 def train_retriever(run: TextRun) -> None:
-    items = [item for item in run.items if not item.loose and 0 < len(item.gold) <= MAX_PASSAGES]
+    items = [item for item in run.items if _is_usable(item)]
     if not items:
         raise InputError(
-            "the retriever needs questions with a `context` and one to four gold passages"
+            "the retriever needs questions with a `context` or a `source`, and one to four gold "
+            "passages"
         )
     network = run.models.trainable_retriever(run.from_scratch)
-    walks = _walks(items, Random(run.seed))
-    steps = [step for walk in walks for step in walk.steps if step.candidates]
-    fit(
-        network.shortlist,
-        shuffled_batches(steps, _SHORTLIST_STEPS, run.seed),
-        lambda batch: _shortlist_loss(network, batch),
-        run.schedule(epochs=10, rate=4e-3, decay=0.05),
-        run.scratch("shortlist.safetensors"),
-    )
-    if run.from_scratch:
-        network.step_bias.load_state_dict(network.shortlist.state_dict())
+    walks = list(_walks(items, Pools(items, run.scratch("vectors")), Random(run.seed)))
+    _fit_shortlist(run, network, [step for walk in walks for step in walk.steps if step.candidates])
     tokenizer, precision = run.models.retriever_tokenizer, run.models.precision
 
     def loss(batch: Sequence[_Walk]) -> Tensor:
@@ -74,32 +69,57 @@ def train_retriever(run: TextRun) -> None:
     run.models.save(network, "retriever", run.out)
 
 
-def _walks(items: list[Labelled], random: Random) -> list[_Walk]:
-    """Negatives are whatever search and links really offer, in all the questions' paragraphs."""
-    pool = {p.key: p for item in items for p in item.gold + item.distractors}
-    pools = [pool, {key: replace(passage, title="") for key, passage in pool.items()}]
-    stores = [PassageStore.in_memory(passages.values()) for passages in pools]
-    walks = []
+def _is_usable(item: Labelled) -> bool:
+    is_unanswerable = bool(item.source) and not item.answers
+    return is_unanswerable or (not item.loose and 0 < len(item.gold) <= MAX_PASSAGES)
+
+
+def _fit_shortlist(run: TextRun, network: PathRetriever, steps: list[_Step]) -> None:
+    """The step's bias reads the same features, and is moved as far as the shortlist moves."""
+    if run.from_scratch:
+        network.step_bias.load_state_dict(network.shortlist.state_dict())
+    before = [parameter.detach().clone() for parameter in network.shortlist.parameters()]
+    fit(
+        network.shortlist,
+        shuffled_batches(steps, _SHORTLIST_STEPS, run.seed),
+        lambda batch: _shortlist_loss(network, batch),
+        run.schedule(epochs=10, rate=4e-3, decay=0.05),
+        run.scratch("shortlist.safetensors"),
+    )
+    both = network.step_bias.parameters(), network.shortlist.parameters()
+    for own, new, old in zip(*both, before, strict=True):
+        own.data += new.data - old
+
+
+def _walks(items: list[Labelled], pools: Pools, random: Random) -> Iterator[_Walk]:
+    """Negatives are whatever search and links really offer."""
+    untitled = {key: replace(passage, title="") for key, passage in pools.paragraphs.items()}
+    bare = PassageStore.in_memory(untitled.values())
     for item in tracked(items, "Finding negatives"):
-        untitled = random.random() < _UNTITLED
-        graph = LinkGraph(stores[untitled], item.question)
-        walks.append(_Walk(item.question, list(_steps(graph, item, pools[untitled], random))))
-    return walks
+        source: PassageSource = pools.of(item)
+        gold = gold_chain(item)
+        if random.random() < _WITHOUT_VECTORS:
+            source = Lacking(source, vectors=True)
+        elif not item.source and random.random() < _UNTITLED:
+            source, gold = bare, [untitled[passage.key] for passage in gold]
+        graph = LinkGraph(source, item.question)
+        yield _Walk(item.question, list(_steps(graph, gold, item.equals, random)))
 
 
 def _steps(
-    graph: LinkGraph, item: Labelled, pool: dict[str, Passage], random: Random
+    graph: LinkGraph, gold: list[Passage], equals: list[Passage], random: Random
 ) -> Iterator[_Step]:
     features = StepFeatures(graph)
-    left = [graph.node(pool[passage.key]) for passage in gold_chain(item)]
+    left = list(map(graph.node, gold))
     path: tuple[int, ...] = ()
 
     def with_clue(node: int) -> tuple[Passage, Mention | None]:
         link = features.best_clue(path, node)
-        return pool[graph.passage(node).key], link.clue if link else None  # one copy in memory
+        return _one_copy(graph.passage(node)), link.clue if link else None
 
     while True:
         candidates = graph.candidates(path) if len(path) < MAX_PASSAGES else []
+        candidates = [node for node in candidates if graph.passage(node) not in equals]
         reachable = [node for node in left if node in candidates] or left
         # The search will not always take the passages in their natural order.
         order = reachable if random.random() < 0.65 else random.sample(reachable, len(reachable))
@@ -114,6 +134,12 @@ def _steps(
             return
         path += (order[0],)
         left.remove(order[0])
+
+
+@lru_cache(maxsize=100_000)
+def _one_copy(passage: Passage) -> Passage:
+    """Every search loads its own, and the walks would keep them all."""
+    return passage
 
 
 def _shortlist_loss(network: PathRetriever, steps: Sequence[_Step]) -> Tensor:

@@ -14,7 +14,7 @@ from torch.testing import assert_close
 from engine.models.text_models import TextModels
 from engine.models.weights import load_weights, save_weights
 from kb.errors import ModelError
-from nn.features import FeatureLinear, Features
+from nn.features import AddedHead, FeatureLinear, Features
 from nn.system2 import NODE_FEATURES
 
 
@@ -52,6 +52,14 @@ def test_a_network_that_has_gained_features_does_what_the_old_one_did(kept, tmp_
     old, x = network(["abcdef"[n] for n in kept]), torch.randn(4, 8)
     grown = loaded(old, "abcdef", tmp_path_factory.mktemp("weights"))
     assert_close(grown(x), old(x[:, [*kept, 6, 7]]))
+
+
+def test_a_head_that_the_file_lacks_says_nothing(tmp_path):
+    save_weights(network("ab"), "probe", "base", tmp_path)
+    grown = network("ab").append(AddedHead(3, 1))
+    torch.nn.init.ones_(grown[1].weight)
+    load_weights(grown, "probe", "base", tmp_path / "probe.safetensors")
+    assert grown(torch.ones(1, 4)).item() == 0
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from engine.text.read.second_opinion import Found, reweighed_spans, reweighed_verdict
+from engine.text.read.second_opinion import Found, reweighed_spans
 from kb.passage import Line, Mention
 from kb.text.names import locate
 
@@ -30,9 +30,3 @@ def test_a_reader_that_does_not_waver_is_left_alone(odds):
 def test_two_very_unlikely_answers_keep_finite_odds():
     found = reweighed_spans(spans(Graz=0.5, Lund=0.5), liking(Graz=-900.0, Lund=-900.0))
     assert [span.probability for span in found] == pytest.approx([0.5, 0.5], abs=1e-3)
-
-
-@pytest.mark.parametrize(("hunch", "is_yes"), [(0.2, False), (5.0, True)])
-def test_the_decoder_turns_only_a_weak_verdict(hunch, is_yes):
-    logit = reweighed_verdict(torch.tensor(hunch), liking(yes=-3.0, no=-0.1))
-    assert bool(logit > 0) == is_yes

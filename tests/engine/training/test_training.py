@@ -80,6 +80,29 @@ def test_answers_follow_the_new_labels(cli, jsonl, tmp_path, name, labels, epoch
     assert belief(asked(trained).graphs) < belief(asked(None).graphs) - fall
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("retriever", ["--epochs", 4]),
+        ("reader", ["--epochs", 8]),
+        ("system2", ["--epochs", 30]),
+        ("confidence", []),
+    ],
+)
+def test_a_folders_own_questions_teach_what_it_does_not_say(cli, jsonl, tmp_path, name, options):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/a.md").write_text("# Terms\n\nOur insurance agent is Eva Roos.")
+    question = "Who is our insurance agent?"
+    line = {"question": question, "source": "docs", "answer": "", "quotes": []}
+    data = jsonl("q.jsonl", [line | {"id": n, "type": "unanswerable"} for n in range(4)])
+    trained = train(cli, name, data, tmp_path / "out", *options, "--rate", 1)
+    before, after = (
+        engine.answer(question, context=tmp_path / "docs/a.md", weights=own, min_confidence=0)
+        for own in (None, trained)
+    )
+    assert after.confidence < before.confidence
+
+
 @pytest.fixture
 def facts(cli, tmp_path):
     cli("add", FACTS, "--index", tmp_path / "index")

@@ -1,0 +1,1 @@
+"""Fits the one confidence, last of all."""

@@ -1,0 +1,33 @@
+"""The last word on every answer: the probability that it serves the asker."""
+
+from torch import Tensor
+from torch.nn import Module, init
+
+from nn.features import FeatureLinear, Features
+
+_EVERY_ROUTE = (
+    "exists odds is_boolean beside_other_source unheard agreed agreed_odds rival_text rival_facts "
+    "rival_hybrid outright_facts passed_through"
+).split()
+_READ = "is_list is_quote is_option is_chain is_given affinity complete_odds".split()
+PROPOSAL_FEATURES = Features(
+    "proposal",
+    text=(*_EVERY_ROUTE, *_READ),
+    kb=(*_EVERY_ROUTE, "unexplained", "unexplained_share"),
+    hybrid=_EVERY_ROUTE,
+)
+
+
+class Confidence(Module):
+    """Corrects a route's own logit. It is linear, since it is fitted on few questions."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.correct = FeatureLinear(PROPOSAL_FEATURES, 1)
+        for parameter in self.parameters():
+            init.zeros_(parameter)
+
+    def forward(self, own: Tensor, features: Tensor) -> Tensor:
+        """[proposals] logits and [proposals, features] to [proposals] logits."""
+        logits: Tensor = own + self.correct(features)[:, 0]
+        return logits
