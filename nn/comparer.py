@@ -7,13 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn import GELU, Embedding, Linear, Module, Sequential
 
-from nn.features import FeatureLinear, Features
+from nn.features import AddedHead, FeatureLinear, Features
 from nn.tokens import WIDTH
 
 LIKENESS_FEATURES = Features(
     "likeness", spelling="is_equal shared_words shared_stem is_inside".split(), meaning=["cosine"]
 )
 _TIE = -5.0  # neither of two equal values is the larger
+_CUE_SCALE = 8.0  # so that one weight, which starts at zero, can come to matter
 
 
 class ComparableKind(IntEnum):
@@ -39,6 +40,7 @@ class Contrast(NamedTuple):
     sides: Tensor  # [2, tokens] weights that average each side's text
     values: Tensor  # [m + n, tokens] weights that average each value
     kinds: Tensor  # [m + n]
+    cued: Tensor  # [m + n]: the question has a word from beside the value, such as its column's
     order: Tensor  # [m, n]: 1 where the first is larger, -1 where smaller, 0 where equal
     likeness: Tensor  # [m, n, features]
     allowed: Tensor  # [2, m, n]: the pairs that can be ordered, and that can be the same
@@ -63,6 +65,7 @@ class Comparer(Module):
         self.direction = Linear(WIDTH, 2)  # "older" wants the smaller date, but the larger age
         self.sorts = Embedding(len(ComparableKind), WIDTH)
         self.value = Sequential(Linear(3 * WIDTH, WIDTH // 2), GELU(), Linear(WIDTH // 2, 2))
+        self.cued = AddedHead(1, 2, bias=False)
         self.same = FeatureLinear(LIKENESS_FEATURES, 1)
         self.difference = Sequential(Linear(WIDTH, WIDTH // 4), GELU(), Linear(WIDTH // 4, 2))
         with torch.no_grad():  # begin by believing that like values are the same
@@ -76,6 +79,7 @@ class Comparer(Module):
         m, n = pair.order.shape
         values = pair.values @ tokens + self.sorts(pair.kinds)
         scores = self.value(torch.cat([values, values * intent, intent.expand_as(values)], 1)).T
+        scores = scores + _CUE_SCALE * self.cued(pair.cued[:, None]).T
         first, second = (side.log_softmax(-1) for side in scores.split([m, n], dim=1))
         mode = self.mode(intent)
         weights = mode[:2, None, None] + first[:, :, None] + second[:, None, :]

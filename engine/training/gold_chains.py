@@ -30,6 +30,8 @@ def holds_answer(item: Labelled, passage: Passage) -> bool:
 
 def gold_chain(item: Labelled) -> list[Passage]:
     """The gold passages in the order in which a reader would come to them."""
+    if item.quotes and item.bridges:
+        return item.gold  # the quotations are in that order
     chain = sorted(item.gold, key=lambda passage: holds_answer(item, passage))
     return item.gold if item.loose else reading_order(item.question, chain)
 
@@ -42,11 +44,12 @@ def hop_mentions(item: Labelled, passage: Passage) -> list[tuple[Mention, Passag
 
 
 def _hop(item: Labelled, passage: Passage, other: Passage, chain: list[Passage]) -> Mention | None:
-    if locate_title(other.title, item.question):
+    is_labelled = bool(item.quotes and (item.bridges or item.options))  # so nothing is guessed
+    if not is_labelled and locate_title(other.title, item.question):
         return None
-    support = item.support or ()
-    lines = sorted(passage.lines, key=lambda line: (passage.id, line.sentence) not in support)
-    for line in lines:
+    support, first = item.support or (), passage.first_sentence
+    lines = sorted(passage.lines, key=lambda at: (passage.id, first + at.sentence) not in support)
+    for line in () if is_labelled else lines:
         if other.title != passage.title and (span := locate_title(other.title, line.text)):
             return Mention(line, span)
     if chain.index(other) < chain.index(passage):
@@ -54,6 +57,8 @@ def _hop(item: Labelled, passage: Passage, other: Passage, chain: list[Passage])
     for bridge in item.bridges:
         if locate(bridge, f"{other.title} {other.text}") and (found := occurrences(bridge, lines)):
             return found[0]
+    if is_labelled:
+        return None
     names = [Mention(line, span) for line in lines for span in proper_names(line.text)]
     names = [name for name in names if name_key(name.text) not in name_key(item.question)]
     subject = plain_title(other.title) or _opening_name(other)

@@ -33,6 +33,8 @@ def winner(item: Labelled) -> Span | None:
             m for m in found if " or " in item.question[max(m.span.start - 8, 0) : m.span.end + 5]
         )
         return next((mention.span for mention in beside_or), None)
+    if answer in item.options:
+        return next((mention.span for mention in occurrences(answer, [asked])), None)
     named = _named(item)
     best = max(named, key=lambda span: _fit(span.of(item.question), answer), default=None)
     exact = locate(answer, item.question)
@@ -59,7 +61,10 @@ def _fit(option: str, answer: str) -> float:
 
 
 def _named(item: Labelled) -> list[Span]:
-    """The places where the question names a gold passage's subject."""
+    """The places where the question names an option, or else a gold passage's subject."""
+    if item.options:
+        asked = [Line("", 0, 0, item.question)]
+        return [at.span for option in item.options for at in occurrences(option, asked)[:1]]
     question, found = item.question, []
     for passage in item.gold:
         opening = [span.of(passage.text) for span in proper_names(passage.text) if span.start < 12]

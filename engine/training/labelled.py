@@ -30,7 +30,8 @@ class Labelled:
     distractors: list[Passage] = field(default_factory=list)
     support: set[tuple[str, int]] | None = field(default=None, repr=False)  # (passage id, sentence)
     bridges: list[str] = field(default_factory=list)  # what the earlier hops arrive at
-    values: list[str] = field(default_factory=list)  # the objects of its evidence triples
+    values: list[str] = field(default_factory=list)  # what a comparison rests on
+    options: list[str] = field(default_factory=list)  # what it compares, in the question's words
     category: str | None = None
     gold_ids: list[str] = field(default_factory=list)
     loose: bool = False  # `gold` holds single sentences, whose passages are unknown
@@ -38,6 +39,7 @@ class Labelled:
     quotes: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)  # of a list
     equals: list[Passage] = field(default_factory=list)  # would do as well as a gold passage
+    beside: list[Passage] = field(default_factory=list)  # the sections or rows by the last gold one
 
     @property
     def wanted(self) -> Wanted:
@@ -84,6 +86,9 @@ def _from_question(record: Record, folder: Path) -> Labelled:
 def _with_quotes(item: Labelled, record: Record, folder: Path) -> Labelled:
     """If a quotation cannot be found, the question has no gold passages, and is not trained on."""
     item.quotes, item.items = list(record["quotes"]), list(record.get("items", ()))
+    item.bridges, item.options, item.values = (
+        list(record.get(name, ())) for name in ("bridges", "options", "values")
+    )
     if "source" in record:
         item.source = (folder / record["source"]).resolve()
         files = {str(item.source / name) for name in record.get("files", ())}

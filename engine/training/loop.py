@@ -4,7 +4,7 @@ import json
 import logging
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -14,7 +14,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import Module
-from torch.nn.utils import clip_grad_norm_
+from torch.nn.utils import clip_grad_norm_, parameters_to_vector, vector_to_parameters
 from torch.optim import AdamW
 
 from kb.errors import InputError
@@ -77,6 +77,28 @@ def fit(
             _save(checkpoint, parameters, optimiser, schedule, step)
             saved_at = time.monotonic()
     network.eval()
+
+
+def fit_averaged(
+    network: Module,
+    batches: Callable[[int], Sequence[Batch]],
+    loss: Callable[[Batch], Tensor],
+    schedule: Schedule,
+    checkpoints: Sequence[Path],
+) -> None:
+    """The mean of runs from one start, each in its own order, is steadier than any one of them.
+
+    `batches` takes a seed, and there is a run for each checkpoint.
+    """
+    parameters = [p for p in network.parameters() if p.requires_grad]
+    start, ends = parameters_to_vector(parameters).detach(), []
+    for seed, checkpoint in enumerate(checkpoints, schedule.seed):
+        vector_to_parameters(start.clone(), parameters)
+        fit(network, batches(seed), loss, replace(schedule, seed=seed), checkpoint)
+        ends.append(parameters_to_vector(parameters).detach())
+    vector_to_parameters(torch.stack(ends).mean(0), parameters)
+    for parameter in parameters:
+        parameter.data = parameter.data.clone()  # safetensors saves no views of one tensor
 
 
 def _save(

@@ -44,6 +44,11 @@ class Pools:
         wrong = (p for p in ranks if p not in item.gold and p not in item.equals)
         return sorted(wrong, key=ranks.__getitem__, reverse=True)[:limit]
 
+    def beside(self, item: Labelled) -> list[Passage]:
+        """A list may run on into its neighbours, so those are no near misses of it."""
+        around = self.of(item).neighbours(item.gold[-1]) if item.gold and not item.items else []
+        return [p for p in around if p not in item.gold and p not in item.equals]
+
     @cached_property
     def _shared(self) -> PassageStore:
         return self.store(self.paragraphs.values())

@@ -1,4 +1,4 @@
-"""Writes the files of the recipe's second round, which is about people's own documents.
+"""Writes the files of the recipe's later rounds, which are about people's own documents.
 
 python -m engine.training.prepare_documents DATA_FOLDER OUT_FOLDER
 """
@@ -18,6 +18,8 @@ from engine.training.reader.generators.rewordings import (
     names_in,
     renamed,
 )
+from engine.training.system2.generators.dossiers import dossiers
+from engine.training.workplaces import HELD, TAUGHT, TUNE, workplace_questions
 
 READING = {"clapnq": 230, "covidqa": 110, "emanual": 110, "fairytaleqa": 130, "policyqa": 50}
 # So many lines of the first round's files are seen again, so that nothing is forgotten.
@@ -40,6 +42,15 @@ REHEARSED = {
     "lives-held": 40,
     "composed-held": 20,
     "generated-few": 110,
+}
+_REHEARSED_LAST = {  # and so many in the last round, where they weigh against more documents
+    "multi-hop": 800,
+    "sentences": 500,
+    "one-hop": 450,
+    "generated": 260,
+    "hybrid": 80,
+    "lives": 260,
+    "composed": 120,
 }
 _ROUTED = {
     "wikidata/tune": (110, "index-both"),
@@ -74,6 +85,12 @@ def main(data: Path, out: Path) -> None:
     files.write("renamed-held", _renamed(files.written("one-hop-held")[:120], random))
     files.write("pitfalls", _pitfalls(files))
     files.write("routes-tune", _for_routes(files))
+    for name, count in _REHEARSED_LAST.items():
+        chosen = random.sample(files.written(name), count)
+        files.write(f"{name}-last", (_reworded(line, random) for line in chosen))
+    for suffix, names in (("", TAUGHT), ("-held", HELD), ("-tune", TUNE)):
+        files.write(f"workplaces{suffix}", workplace_questions(names))
+    files.write("dossiers-held", (q for n in range(24) for q in dossiers(out / f"dossiers-{n}")))
 
 
 def _beside(files: Files, name: str) -> Iterator[Record]:

@@ -34,8 +34,13 @@ def quoted_passages(wanted: Wanted, passages: Sequence[Passage]) -> list[list[Pa
         said = sum(holds(passage.text, part) for part in wanted.items or wanted.answers)
         return sum(covers(passage.text, quote) for quote in wanted.quotes), said
 
-    each = ([p for p in passages if covers(f"{p.caption} {p.text}", q)] for q in wanted.quotes)
-    return [sorted(found, key=merit, reverse=True) for found in each]
+    def having(quote: str) -> list[Passage]:
+        """Two rows of a table may share most of their words, so an exact match rules others out."""
+        near = [p for p in passages if covers(f"{p.caption} {p.text}", quote)]
+        exact = [p for p in near if holds(p.text, quote)]
+        return [p for p in near if p in exact or p.row is None] if exact else near
+
+    return [sorted(having(quote), key=merit, reverse=True) for quote in wanted.quotes]
 
 
 def quoted_sentences(quotes: Sequence[str], passage: Passage) -> set[int]:

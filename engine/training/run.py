@@ -43,6 +43,11 @@ class Run(Generic[Item, Models]):
         """The schedule of the long stage, whose length the user may set."""
         return replace(self.schedule(self.epochs or epochs, rate, decay), steps=self.steps)
 
+    def checkpoints(self, network: str, runs: int) -> list[Path]:
+        """For runs that will be averaged. From a random start, they would drift too far apart."""
+        numbers = range(1 if self.from_scratch else runs)
+        return [self.scratch(f"{network}-{number + 1}.safetensors") for number in numbers]
+
     def scratch(self, name: str) -> Path:
         """A place for checkpoints and caches, which can be deleted once training is over."""
         return self.out / "work" / name

@@ -8,6 +8,7 @@ from itertools import pairwise
 from kb.passage import Line, Mention
 from kb.text.names import proper_names
 from kb.text.quantities import DATE, Quantity, durations, quantities
+from kb.text.words import terms
 
 _BEFORE_BIRTH = re.compile(r"\bborn\W+(?:[io]n )?$", re.IGNORECASE)
 _BEFORE_END = re.compile(r"(?:[\u2013\u2014] ?| - )$")
@@ -20,6 +21,13 @@ class Comparable:
     is_duration: bool = False
     is_start: bool = False  # a birth, or the first date of a range
     is_end: bool = False
+
+    @property
+    def cues(self) -> list[str]:
+        """The terms next to it, within its cell or clause."""
+        text, (start, end) = self.mention.line.text, self.mention.span
+        before, after = text[:start].rpartition(";")[2], text[end:].partition(";")[0]
+        return terms(" ".join(before.split()[-3:] + after.split()[:1]))
 
 
 def comparables(line: Line) -> Iterator[Comparable]:

@@ -13,6 +13,7 @@ from engine.text.layout import Layout
 from kb.passage import Mention
 from kb.text.names import likeness, name_key
 from kb.text.quantities import COUNT, DATE
+from kb.text.words import terms
 from nn.comparer import LIKENESS_FEATURES, ComparableKind, Contrast
 from nn.features import Group
 
@@ -30,6 +31,7 @@ def contrast(
     texts = [layout.masks([layout.line_tokens(at) for at in sides.lines(n)]).any(0) for n in (0, 1)]
     named = layout.masks([layout.tokens(option) for option in options]).any(0)
     asked = layout.masks([layout.line_tokens(layout.question)])[0] & ~named
+    wanted = layout.question.terms.difference(*(terms(option.text) for option in options))
 
     pairs = [(one, other) for one in first for other in second]
     orders = [_order(*pair) for pair in pairs]
@@ -48,6 +50,7 @@ def contrast(
         _averaging(torch.stack(texts)),
         places,
         torch.tensor([_kind(value) for value in first + second], dtype=torch.long),
+        torch.tensor([float(not wanted.isdisjoint(value.cues)) for value in first + second]),
         torch.tensor([float(order or 0) for order in orders]).view(shape),
         torch.tensor(features).view(*shape, len(LIKENESS_FEATURES)),
         torch.tensor([ordered, same], dtype=torch.bool).view(2, *shape),

@@ -53,15 +53,13 @@ class LinesByOption:
         return len(is_far) == 1 or not self._both_have_bridges
 
     def _owner(self, part: Excerpt, options: Sequence[str]) -> Owner:
-        title = part.passage.title
-        for names in ([(title, option) for option in options], self._plain(plain_title(title))):
-            fit = [likeness(*pair) for pair in names]
+        title, heading = part.passage.title, part.passage.heading or ""
+        for name, own in ((title, options), (plain_title(title), self._options)):
+            fit = [likeness(name, option) for option in own]
             if max(fit) > _ALIKE and fit[0] != fit[1]:
                 return fit.index(max(fit))
-        return None
-
-    def _plain(self, name: str) -> list[tuple[str, str]]:
-        return [(name, option) for option in self._options]
+        headed = [side for side, option in enumerate(self._options) if locate(option, heading)]
+        return headed[0] if len(headed) == 1 else None
 
     def _assign(self, part: Excerpt, owner: Owner) -> None:
         current = owner

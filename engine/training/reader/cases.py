@@ -8,6 +8,7 @@ from engine.text.excerpts import Excerpt, clued_excerpts, path_excerpts, reading
 from engine.training.gold_chains import gold_chain, holds_answer, hop_mentions
 from engine.training.labelled import Labelled
 from kb.passage import Passage
+from kb.text.names import locate_title
 from kb.text.words import terms
 
 # How often each variation is made.
@@ -57,6 +58,9 @@ def _chain_cases(item: Labelled, random: Random) -> Iterator[Case]:
         yield Case(item, clued_excerpts(item.question, clues, chain[-1]), complete=True)
         if decoys and random.random() < 0.6:
             yield Case(item, clued_excerpts(item.question, clues, decoys[0]), complete=False)
+    named = [passage for passage in chain if locate_title(passage.title, item.question)]
+    if len(named) == 2 < len(chain):  # two films have years to compare, but not their directors'
+        yield _path_case(item, named, random, complete=False)
 
 
 def _one_hop_cases(item: Labelled, others: list[Passage], random: Random) -> Iterator[Case]:
@@ -89,6 +93,12 @@ def _quoted_cases(item: Labelled, random: Random) -> Iterator[Case]:
         yield case(wrong[:1], complete=False)
     if item.source and wrong[1:] and random.random() < 2 * _SPOILED:
         yield case([random.choice(wrong[1:])], complete=False)
+    beside = [p for p in item.beside if p.lines and (is_closed or not holds_answer(item, p))]
+    if beside and (item.bridges or random.random() < _SPOILED):
+        yield case([*item.gold[:-1], random.choice(beside)], complete=False)
+    clues = [_clue(item, passage) for passage in item.gold[:-1]]
+    if item.bridges and clues and all(clue.lines for clue in clues) and random.random() < _CLUED:
+        yield Case(item, clued_excerpts(item.question, clues, item.gold[-1]), complete=True)
 
 
 def _loose_cases(item: Labelled, random: Random) -> Iterator[Case]:
@@ -111,7 +121,8 @@ def _path_case(item: Labelled, path: list[Passage], random: Random, *, complete:
 def _clue(item: Labelled, passage: Passage) -> Excerpt:
     lines = {mention.line for mention, _ in hop_mentions(item, passage)}
     if lines:
-        lines |= {at for at in passage.lines if (passage.id, at.sentence) in (item.support or ())}
+        support, first = item.support or (), passage.first_sentence
+        lines |= {at for at in passage.lines if (passage.id, first + at.sentence) in support}
     return Excerpt(passage, tuple(sorted(lines)), is_clue=True)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from torch import Tensor
 
 from engine.text.layout import Layout
 from engine.training.encoding_cache import EncodingCache
-from engine.training.loop import fit
+from engine.training.loop import fit_averaged
 from engine.training.pools import Pools
 from engine.training.reader.cases import reading_cases
 from engine.training.reader.labels import Example, label
@@ -31,7 +32,9 @@ def train_reader(run: TextRun) -> None:
 def make_examples(run: TextRun) -> list[Example]:
     pools = Pools(run.items, run.scratch("vectors"))
     items = [
-        replace(item, distractors=pools.near_misses(item, _NEAR_MISSES)) if item.source else item
+        replace(item, distractors=pools.near_misses(item, _NEAR_MISSES), beside=pools.beside(item))
+        if item.source
+        else item
         for item in run.items
         if any(passage.lines for passage in item.gold) or not item.answers
     ]
@@ -51,7 +54,7 @@ def fit_reader(run: TextRun, examples: list[Example], cache: EncodingCache) -> N
         return reader_loss(network, batch, [cache(e.ids) for e in batch], run.models.precision)
 
     schedule = run.main_schedule(epochs=3, rate=1.5e-3, decay=0.1)
-    fit(network, _batches(examples, run.seed), loss, schedule, run.scratch("reader.safetensors"))
+    fit_averaged(network, partial(_batches, examples), loss, schedule, run.checkpoints("reader", 2))
     run.models.save(network, "reader", run.out)
 
 

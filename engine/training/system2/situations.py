@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from engine.training.gold_chains import gold_chain, holds_answer
+from engine.training.gold_options import kind_of
 from engine.training.labelled import Labelled
 from engine.training.pools import Lacking, Pools
 from kb.given_text import GivenText
 from kb.passage import Passage
 from kb.passage_store import PassageStore
 from kb.source import PassageSource
+from nn.path_retriever import MAX_PASSAGES
 
 # How often each situation is added to a question's whole one, or stands in for it.
 _BROKEN, _FOREIGN, _WITHOUT_VECTORS = 0.18, 0.08, 0.1
@@ -37,7 +39,9 @@ def situations(items: Sequence[Labelled], pools: Pools) -> Iterator[Situation]:
         # A folder often says a thing twice, and has questions of its own that it cannot answer.
         if item.source or not item.answers:
             continue
-        if random.random() < _BROKEN:
+        # With a bridge gone, the reader is apt to compare whatever is left.
+        is_two_sided = len(item.gold) == MAX_PASSAGES and kind_of(item).is_closed
+        if random.random() < _BROKEN or is_two_sided:
             lost = gold_chain(item)[-1] if random.random() < 0.6 else random.choice(item.gold)
             yield Situation(item, Lacking(source, [lost]), "broken", False)
         if random.random() < _FOREIGN:

@@ -1,6 +1,7 @@
 """Trains and calibrates System 2 on the graphs that the real search grows."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from safetensors.torch import load_file
@@ -17,7 +18,7 @@ from engine.training.calibration import fit_calibration
 from engine.training.encoding_cache import EncodingCache, digest_of, save_whole
 from engine.training.gold_options import kind_of
 from engine.training.labelled import Labelled
-from engine.training.loop import fit, shuffled_batches
+from engine.training.loop import fit_averaged, shuffled_batches
 from engine.training.pools import Pools
 from engine.training.run import TextRun
 from engine.training.system2.situations import Situation, situations
@@ -42,15 +43,12 @@ def train_system2(run: TextRun) -> None:
 
 def fit_system2(run: TextRun, graphs: list[Data], spare: list[Data]) -> None:
     network = run.models.trainable_system2(run.from_scratch)
-    batches = [Batch.from_data_list(group) for group in shuffled_batches(graphs, _BATCH, run.seed)]
+
+    def batches(seed: int) -> list[Batch]:
+        return [Batch.from_data_list(group) for group in shuffled_batches(graphs, _BATCH, seed)]
+
     schedule = run.main_schedule(epochs=14, rate=4e-3, decay=0.3)
-    fit(
-        network,
-        batches,
-        lambda batch: _loss(network, batch),
-        schedule,
-        run.scratch("system2.safetensors"),
-    )
+    fit_averaged(network, batches, partial(_loss, network), schedule, run.checkpoints("system2", 3))
     if spare:
         calibrate(network, spare)
     run.models.save(network, "system2", run.out)
