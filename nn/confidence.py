@@ -9,7 +9,7 @@ _EVERY_ROUTE = (
     "exists odds is_boolean beside_other_source unheard agreed agreed_odds rival_text rival_facts "
     "rival_hybrid outright_facts passed_through"
 ).split()
-_READ = "is_list is_quote is_option is_chain is_given affinity complete_odds".split()
+_READ = "is_list is_quote is_option is_chain is_given affinity complete_odds sections rows".split()
 PROPOSAL_FEATURES = Features(
     "proposal",
     text=(*_EVERY_ROUTE, *_READ),

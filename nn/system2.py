@@ -19,9 +19,8 @@ NODE_FEATURES = Features(
         "complete complete_odds no_span_odds promise_odds end is_hop is_first merit readings "
         "is_single is_long least_need relevance covers cited_covers rarest_missing missing_name "
         "question_terms is_given weakest_hold weakest_bridge hop_taken hop_open affinity "
-        "affinity_gap meaning is_lopsided beside_lopsided "
-        "names_unheard name_not_in_file sections rows is_lower_case wants_closed wants_list "
-        "wants_quote"
+        "affinity_gap meaning is_unled names_unheard name_not_in_file sections rows "
+        "is_lower_case wants_closed wants_list wants_quote"
     ).split(),
     passage=(
         "exists relevance_odds need_odds merit is_read_first covers via_hop via_question anchor "

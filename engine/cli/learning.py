@@ -16,6 +16,7 @@ class Model(StrEnum):
     RETRIEVER = "retriever"
     READER = "reader"
     SYSTEM1 = "system1"
+    COMPARER = "comparer"
     SYSTEM2 = "system2"
     CONFIDENCE = "confidence"
     PARSER = "parser"

@@ -94,7 +94,6 @@ class Reading:
     weak_hops: list[Hop] = field(default_factory=list)  # just short of the threshold
     support: dict[Line, float] = field(default_factory=dict)
     vectors: dict[str, Tensor] = field(default_factory=dict)  # by passage key
-    is_lopsided: bool = False  # a comparison that lacks one side's bridge
     concepts: Data | None = None  # the concept graph, if knowledge was used
     affirmed: float = 0.0  # the decoder's logit of yes
 
@@ -102,11 +101,6 @@ class Reading:
     def openness(self) -> float:
         """The probability that a span, a list or a quote is wanted."""
         return sum(self.kinds[kind] for kind in Kind if not kind.is_closed)
-
-    @property
-    def unfinished(self) -> float:
-        """The probability that it is worth going on from here."""
-        return 1.0 if self.is_lopsided else 1 - self.complete
 
     def need(self, passage: Passage) -> float:
         """The probability that the answer rests on the passage's best line."""

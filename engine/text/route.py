@@ -25,7 +25,7 @@ from nn.tokens import Kind
 
 _PATHS, _PASSAGES, _FEWEST_PASSAGES, _ALTERNATIVES = 4, 10, 5, 3
 _NEAR = 0.2  # the probability that a passage is needed, below which "I don't know" does not show it
-_SIGNALS = ("is_given", "affinity", "complete_odds")
+_SIGNALS = ("is_given", "affinity", "complete_odds", "sections", "rows")
 _KINDS = {Kind.YES_NO: "boolean", Kind.CHOICE: "option"}
 
 
@@ -69,7 +69,7 @@ class TextRoute:
         found = find_paths(links.candidates, scorer, 1 if Part.BEAM in self._without else BEAM)
         links.data.paths = [(list(path.nodes), path.score) for path in found.paths[:_PATHS]]
         explorer = TextExplorer(links, scorer, self._system1, self._without)
-        visits = grow(graph, explorer.leads(found.paths[:_PATHS], found.openings), explorer)
+        visits = grow(graph, explorer.leads(found.paths[:_PATHS]), explorer)
         links.data.score = torch.tensor(
             [found.relevance.get(n, 0.0) for n in range(len(links.data.kind))]
         )
@@ -91,9 +91,8 @@ class TextRoute:
         best = _decide(answer, found, merits.tolist())
         known = dict(zip(NODE_FEATURES.names, found.graph.x[best].tolist(), strict=True))
         signals = {name: known[f"reading.{name}"] for name in _SIGNALS}
-        return Proposal(
-            answer, _so_far(found), signals | {"is_chain": 1 - known["reading.is_single"]}
-        )
+        signals["is_chain"] = 1 - known["reading.is_single"]
+        return Proposal(answer, _so_far(found), signals)
 
     def _scores(self, graph: Data) -> tuple[Tensor, Tensor]:
         """The probability that an answer serves, or a passage is needed; and what to choose by."""

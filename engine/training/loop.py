@@ -35,6 +35,12 @@ class Schedule:
     decay: float = 0.01
     steps: int | None = None  # ends the run early; the rate still decays to nothing
 
+    def order(self, batches: int) -> list[int]:
+        """The number of the batch for each step."""
+        random = Random(self.seed)
+        every = [n for _ in range(self.epochs) for n in random.sample(range(batches), batches)]
+        return every[: self.steps]
+
 
 def shuffled_batches(examples: Sequence[Batch], size: int, seed: int) -> list[list[Batch]]:
     order = Random(seed).sample(examples, len(examples))
@@ -51,9 +57,7 @@ def fit(
     """A run that is stopped and resumed ends with the same weights as one that was not."""
     parameters = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimiser = AdamW(parameters.values(), schedule.rate, weight_decay=schedule.decay, fused=True)
-    random, numbers = Random(schedule.seed), range(len(batches))
-    order = [n for _ in range(schedule.epochs) for n in random.sample(numbers, len(numbers))]
-    order = order[: schedule.steps]
+    order = schedule.order(len(batches))
     if not order:
         network.eval()
         return

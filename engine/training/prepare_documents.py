@@ -19,6 +19,7 @@ from engine.training.reader.generators.rewordings import (
     renamed,
 )
 from engine.training.system2.generators.dossiers import dossiers
+from engine.training.system2.generators.remarks import curt_remarks
 from engine.training.workplaces import HELD, TAUGHT, TUNE, workplace_questions
 
 READING = {"clapnq": 230, "covidqa": 110, "emanual": 110, "fairytaleqa": 130, "policyqa": 50}
@@ -51,6 +52,11 @@ _REHEARSED_LAST = {  # and so many in the last round, where they weigh against m
     "hybrid": 80,
     "lives": 260,
     "composed": 120,
+    "multi-hop-held": 400,
+    "folders": 700,
+    "reading": 220,
+    "renamed": 150,
+    "pitfalls": 200,
 }
 _ROUTED = {
     "wikidata/tune": (110, "index-both"),
@@ -90,6 +96,8 @@ def main(data: Path, out: Path) -> None:
         files.write(f"{name}-last", (_reworded(line, random) for line in chosen))
     for suffix, names in (("", TAUGHT), ("-held", HELD), ("-tune", TUNE)):
         files.write(f"workplaces{suffix}", workplace_questions(names))
+    files.write("samenesses", (q for q in files.written("lives") if " same " in q["question"]))
+    files.write("curt-held", curt_remarks())
     files.write("dossiers-held", (q for n in range(24) for q in dossiers(out / f"dossiers-{n}")))
 
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Trains every shipped network: recipe.sh DATA_FOLDER OUT_FOLDER. Run it again to resume.
 set -euo pipefail
-data=$1 out=$2 made=$2/data first=$2/first
+data=$1 out=$2 made=$2/data first=$2/first second=$2/second third=$2/third
 python -m engine.training.prepare "$data" "$made"
 python -m engine.training.prepare_documents "$data" "$made"
 afresh() { hopgraph train "$@" --from-scratch; }
-refine() { hopgraph train "$@" --weights "$first" --out "$out"; }
+refine() { hopgraph train "$@" --weights "$from" --out "$to"; }
 
 # The first round is on encyclopaedias.
 afresh retriever "$made"/{multi-hop,multi-hop-held,one-hop-few,generated-few}.jsonl --steps 280 --out "$first"
@@ -14,9 +14,6 @@ hopgraph train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybr
     "$made"/{lives,composed,musique}.jsonl --epochs 2 --weights "$first/start" --out "$first"
 afresh system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held.jsonl \
     --calibrate "$made/tune.jsonl" --out "$first"
-afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$first"
-afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$first"  # not shipped
-afresh knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500 --out "$first"
 
 hopgraph add "$data/wikidata/slice.ttl.gz" --index "$made/index-both"
 afresh parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organisations}.jsonl \
@@ -24,17 +21,31 @@ afresh parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organ
     --calibrate "$data/wikidata/tune.jsonl.gz" --calibrate "$data/wikidata/tune-complex.jsonl.gz"
 
 # The second is on people's own documents, with a part of the first again.
+from=$first to=$second
 refine retriever "$made"/folders.jsonl "$made"/{multi-hop,multi-hop-held,generated-few}-again.jsonl \
     --steps 360 --rate 0.8
 refine reader "$made"/{folders,reading,renamed,pitfalls}.jsonl \
     "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybrid,cloze,lives,composed}-again.jsonl \
     --epochs 3 --rate 0.8
-cp --no-clobber "$first"/*.safetensors "$out"
-cp "$first/system2.safetensors" "$out"
-hopgraph train system2 "$made"/{folders,renamed}-held.jsonl \
-    "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held-again.jsonl \
-    --rate 0.3 --out "$out"
+
+# The third adds spreadsheets, and chains that run across files.
+from=$second to=$third
+refine retriever "$made"/{folders,workplaces,multi-hop-last,musique,generated-few-again}.jsonl \
+    --steps 360 --rate 0.6
+refine reader "$made"/workplaces.jsonl "$made"/{folders,reading,renamed,pitfalls}-last.jsonl \
+    "$made"/{multi-hop,sentences,one-hop,generated,hybrid,lives,composed}-last.jsonl \
+    "$made"/{yes-no,cloze}-again.jsonl --epochs 2 --rate 0.6
+from=$third to=$out
+refine comparer "$made"/{workplaces,samenesses}.jsonl "$made"/{multi-hop,generated,lives}-last.jsonl --rate 0.6
+cp "$third/retriever.safetensors" "$first/system2.safetensors" "$out"
+hopgraph train system2 "$made"/{folders,workplaces,dossiers,renamed,remarks,curt}-held.jsonl \
+    "$made/multi-hop-held-last.jsonl" "$made"/{one-hop,yes-no,generated,hybrid,lives,composed}-held-again.jsonl \
+    --epochs 20 --rate 1 --out "$out"
+
+afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$out"
+afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$out"  # not shipped
+afresh knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500 --out "$out"
 
 hopgraph add "$data/hotpotqa/corpus.jsonl.gz" --index "$made/index-both"
 for name in 2wiki musique; do hopgraph add "$data/$name/corpus.jsonl.gz" --index "$made/index-$name"; done
-afresh confidence "$made"/{folders,syllabi,routes}-tune.jsonl --out "$out"
+afresh confidence "$made"/{folders,workplaces,syllabi,routes}-tune.jsonl --out "$out"

@@ -19,6 +19,7 @@ from engine.training.knowledge.train import train_knowledge
 from engine.training.labelled import read_labelled
 from engine.training.parser.gold import read_fact_questions
 from engine.training.parser.train import train_parser
+from engine.training.reader.comparer import train_comparer
 from engine.training.reader.train import train_reader
 from engine.training.retriever.train import train_retriever
 from engine.training.run import Run
@@ -28,6 +29,7 @@ from kb.concepts.nell import read_nell
 _TEXT_TRAINERS: dict[str, tuple[Callable[..., Any], Callable[[Any], None]]] = {
     "retriever": (read_labelled, train_retriever),
     "reader": (read_labelled, train_reader),
+    "comparer": (read_labelled, train_comparer),
     "system2": (read_labelled, train_system2),
     "knowledge": (read_labelled, train_knowledge),
     "wordnet": (read_triples, train_wordnet),
@@ -79,4 +81,4 @@ def train(name: str, request: Request) -> Path:
     else:
         read, trainer = _TEXT_TRAINERS[name]
         trainer(request.run(read, TextModels(weights, request.device)))
-    return request.out / f"{name}.safetensors"
+    return request.out / f"{'reader' if name == 'comparer' else name}.safetensors"

@@ -9,7 +9,7 @@ from engine.decision import decide
 from engine.models.shared import shared_models
 from nn.confidence import PROPOSAL_FEATURES
 
-READ = "is_chain is_given affinity complete_odds".split()
+READ = "is_chain is_given affinity complete_odds sections rows".split()
 
 
 def proposal(text, confidence, source, so_far=(), question="Who built the old mill in Leeds?"):

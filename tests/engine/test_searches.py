@@ -34,6 +34,12 @@ def test_the_beam_recovers_from_a_tempting_first_step():
     assert best == [(2, 3), (1, 4)]
 
 
+def test_a_path_that_just_misses_the_beam_may_still_end():
+    steps = {(): {1: 0.9}, (1,): {2: 0.98, 3: 0.97, 4: 0.96, 5: 0.95}, (1, 5): {6: 0.99}}
+    scorer = TableScorer(steps, {(1, 5): 0.9, (1, 5, 6): 0.99})
+    assert find_paths(scorer.candidates, scorer, 3).paths[0].nodes == (1, 5)
+
+
 def test_a_path_ends_when_the_evidence_is_whole_and_never_passes_four():
     class Endless:
         def __init__(self, whole):
@@ -93,9 +99,9 @@ def test_a_hop_reaches_a_passage_that_the_retriever_missed_and_then_the_search_s
     assert {("?", "a"), ("a", "b"), ("b", "answer in b")} <= edges
 
 
-def test_a_chain_is_read_before_its_own_beginning_which_is_then_left_unread():
+def test_the_beginning_of_a_whole_chain_is_left_unread():
     a, b = passage("a"), passage("b")
-    leads = [Lead((a,), 0.68, 0.5), Lead((a, b), 0.64, 0.5)]
+    leads = [Lead((a,), 0.64, 0.5), Lead((a, b), 0.68, 0.5)]
     visits = grow(CognitiveGraph("?"), leads, FakeExplorer(lambda _: [], goal="b"))
     assert [visit.lead.chain for visit in visits] == [(a, b)]
 

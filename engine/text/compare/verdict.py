@@ -40,8 +40,10 @@ class Comparison:
         if mode == Mode.LEARNED or not self._exact:
             return Verdict(logits[-1], tuple(OptionValue(option.text, None) for option in options))
         own = slice(mode * len(by_mode[0]), (mode + 1) * len(by_mode[0]))
-        if mode == Mode.SAME:
-            weights[own] += _SHARED_BONUS * (logits[own] > 0)
+        if mode == Mode.SAME:  # but a nationality in common does not make two years the same
+            kinds = pair.kinds[: len(first)].repeat_interleave(len(second)).to(weights.device)
+            is_like = kinds == kinds[weights[own].argmax()]
+            weights[own] += _SHARED_BONUS * (is_like & (logits[own] > 0))
         best = int(weights[own].argmax())
         sign = logits[own][best].sign()
         # The best pair decides. The others only say how sure that is.

@@ -5,7 +5,8 @@ from engine.text.explore.search import Visit
 from engine.text.reading import AnswerCandidate, Item
 from kb.passage import Line, Mention, Passage
 
-_SHOWN = 0.4  # a line's support, beside that of the best one
+# A line's support, beside that of the best one. A lone passage has room for more of its lines.
+_SHOWN, _SHOWN_ALONE = 0.4, 0.05
 
 
 def evidence_for(visit: Visit, answer: AnswerCandidate | None) -> list[Evidence]:
@@ -28,10 +29,10 @@ def _of_chain(visit: Visit, answer: AnswerCandidate | None) -> list[Evidence]:
     steps = [visit.steps[passage] for passage in chain]
     clues = [reason.clue for before, reason in steps if before in chain]
     hops = [hop.name for hop in visit.reading.hops] + [clue for clue in clues if clue]
-    evidence = []
+    evidence, share = [], _SHOWN_ALONE if answer and len(chain) == 1 else _SHOWN
     for passage in chain:
         marked = [mention for mention in found + hops if mention.line.passage == passage.key]
-        lines = {*visit.reading.cited(passage, _SHOWN), *(m.line for m in marked if m in found)}
+        lines = {*visit.reading.cited(passage, share), *(m.line for m in marked if m in found)}
         items = (
             [item.line for item in answer.items[:1] if item.passage == passage] if answer else []
         )

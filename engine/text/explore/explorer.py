@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from engine.settings import Part
-from engine.text.compare.missing_bridge import missing_bridge
 from engine.text.excerpts import Excerpt, clued_excerpts, path_excerpts, reading_order
 from engine.text.explore.bridges import bridges, naming, share_of
 from engine.text.explore.search import Lead, Visit
@@ -31,15 +30,12 @@ class TextExplorer:
         self._links, self._scorer, self._system1 = links, scorer, system1
         self._question, self._without = links.question, without
 
-    def leads(self, paths: Sequence[Path], openings: Sequence[Path]) -> Iterator[Lead]:
+    def leads(self, paths: Sequence[Path]) -> Iterator[Lead]:
         """The retriever's paths and, for each name of the question that they lack, a passage."""
         for path in paths:
             chain = reading_order(self._question, list(map(self._links.passage, path.nodes)))
             yield Lead(tuple(chain), path.score, path.end)
         found = {self._links.passage(node) for path in paths for node in path.nodes}
-        for path in () if Part.BEAM in self._without else openings:
-            if (passage := self._links.passage(path.nodes[0])) not in found:  # if they fail
-                yield Lead((passage,), path.probability * paths[0].end / 2, 0.5)
         for name in self._links.finder.names if paths else ():
             holders = [
                 n for n in self._links.successors(QUESTION) if name <= self._links.passage(n).terms
@@ -56,17 +52,12 @@ class TextExplorer:
             excerpts = clued_excerpts(self._question, clues, lead.chain[-1])
         else:
             excerpts = path_excerpts(self._question, lead.chain)
-        reading = self._system1.read(self._question, excerpts, self._widened)
-        if hop := missing_bridge(reading):
-            if not any(hop.name.meets(known.name) for known in reading.hops):
-                reading.hops.append(hop)
-            reading.is_lopsided = True
-        return reading
+        return self._system1.read(self._question, excerpts, self._widened)
 
     def follow(self, visit: Visit, least: float) -> Iterator[Lead]:
         if not visit.is_whole and Part.HOPS not in self._without:
             for hop in bridges(visit.reading):
-                promise = visit.lead.promise * visit.reading.unfinished * hop.probability
+                promise = visit.lead.promise * (1 - visit.reading.complete) * hop.probability
                 yield from self._follow_hop(visit, hop, promise) if promise >= least else ()
 
     def origin(self, visit: Visit, passage: Passage) -> tuple[Passage | None, Reason]:

@@ -105,11 +105,7 @@ class NodeFeatures:
             "hop_taken": max((p * arrived for p, arrived in hops), default=0),
             "hop_open": max((p * (1 - arrived) for p, arrived in hops), default=0),
             **self._of_match(visit),
-            "is_lopsided": reading.is_lopsided,
-            "beside_lopsided": any(
-                other.reading.is_lopsided and set(lead.chain) <= set(other.lead.chain)
-                for other in self._visits
-            ),
+            "is_unled": visit.ends_astray,
             "sections": any(passage.headings or passage.position for passage in lead.chain),
             "rows": any(passage.row for passage in lead.chain),
             "is_lower_case": self._links.question[1:].islower(),

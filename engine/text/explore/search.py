@@ -14,7 +14,6 @@ _WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
 _HOPELESS = 0.06  # the same, as a share of the first lead's promise
 _ANSWERS = 5  # of one reading
 _NEEDED = 0.25
-_NEARLY = 0.6  # as a share of the best lead's promise
 _WHOLE = 0.8  # a chain that is this surely complete is not extended
 _BROKEN = 0.05  # and one that is less so gets one answer node, which leaves room to go on
 
@@ -45,7 +44,7 @@ class Visit:
 
     @property
     def is_whole(self) -> bool:
-        return 1 - self.reading.unfinished >= _WHOLE
+        return self.reading.complete >= _WHOLE
 
     @property
     def ends_astray(self) -> bool:
@@ -72,7 +71,7 @@ def grow(graph: CognitiveGraph, leads: Iterable[Lead], explorer: Explorer) -> li
     """Reads the most promising lead until none could beat what has been found."""
     frontier, visits = list(leads), list[Visit]()
     while frontier and len(visits) < MAX_READINGS:
-        lead = _next(frontier)
+        lead = max(frontier, key=lambda other: other.promise)
         frontier = [other for other in frontier if set(other.chain) != set(lead.chain)]
         if visits and lead.promise < _bar(visits):
             break
@@ -83,15 +82,6 @@ def grow(graph: CognitiveGraph, leads: Iterable[Lead], explorer: Explorer) -> li
             frontier += (new for new in further if set(new.chain) not in seen)
             frontier = [other for other in frontier if not _settles(visits[-1], other)]
     return visits
-
-
-def _next(frontier: list[Lead]) -> Lead:
-    """The most promising lead or, if it is nearly as promising, one that goes a step further."""
-    best = max(frontier, key=lambda lead: lead.promise)
-    rivals = (lead for lead in frontier if lead.promise >= _NEARLY * best.promise)
-    longer = (lead for lead in rivals if len(lead.chain) == len(best.chain) + 1)
-    fuller = (lead for lead in longer if set(lead.chain) > set(best.chain))
-    return max(fuller, key=lambda lead: lead.promise, default=best)
 
 
 def _settles(visit: Visit, lead: Lead) -> bool:

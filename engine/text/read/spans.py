@@ -9,7 +9,7 @@ from engine.text.read.span_bounds import balanced, before_verb
 from engine.text.reading import Hop
 from kb.passage import Line, Mention
 from kb.text.cells import within_cell
-from kb.text.names import Span, locate_title, proper_names
+from kb.text.names import proper_names
 from kb.text.overlap import answer_f1, answer_words
 from nn.reader import NEVER, Pointer, hop_margins
 from nn.tokens import TokenRole
@@ -97,9 +97,7 @@ class Spans:
         if both.max() <= (NEVER if required else no_first + no_second):
             return []
         end, start = divmod(int(both.argmax()), len(both))
-        one, other = self._mention(int(starts[end]), end), self._mention(start, int(ends[start]))
-        one = self._whole_title(one, other)
-        found = [one, self._whole_title(other, one)]
+        found = [self._mention(int(starts[end]), end), self._mention(start, int(ends[start]))]
         return [balanced(option) for option in found] if all(o.text for o in found) else []
 
     def _names(self) -> Tensor:
@@ -116,15 +114,6 @@ class Spans:
         if answer.line.passage in rows:
             answer = Mention(answer.line, within_cell(answer.span, answer.line.text))
         return balanced(before_verb(answer, self._layout.question.text))
-
-    def _whole_title(self, option: Mention, rival: Mention) -> Mention:
-        """An option that is part of a shown passage's title grows to that title."""
-        titles = (part.passage.title for part in self._layout.excerpts)
-        for span in filter(None, (locate_title(title, option.line.text) for title in titles)):
-            if span.meets(option.span) and not span.meets(rival.span):
-                start, end = min(span.start, option.span.start), max(span.end, option.span.end)
-                option = Mention(option.line, Span(start, end))
-        return option
 
     def _scores(self, pointer: Pointer, role: TokenRole) -> tuple[Tensor, Tensor]:
         """[start, end] logits, and the logit of [CLS]."""

@@ -1,7 +1,7 @@
 """Beam search for reasoning paths. It knows nothing of models or storage."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from nn.path_retriever import MAX_PASSAGES
@@ -38,7 +38,6 @@ class Path(NamedTuple):
 class Retrieval:
     paths: list[Path]  # best first
     relevance: dict[int, float]  # of every candidate met
-    openings: list[Path] = field(default_factory=list)  # first steps that the beam had no room for
 
 
 def find_paths(
@@ -48,19 +47,19 @@ def find_paths(
     live = [Path((), 1.0)]
     while live:
         longer = []
-        for path in live:
-            full = len(path.nodes) == MAX_PASSAGES
-            step = scorer.step(path.nodes, [] if full else candidates(path.nodes))
+        for rank, path in enumerate(live):
+            # Ending costs no encoding, so a few paths that just miss the beam may still do that.
+            must_end = rank >= beam or len(path.nodes) == MAX_PASSAGES
+            step = scorer.step(path.nodes, [] if must_end else candidates(path.nodes))
             if path.nodes:
                 found.paths.append(path._replace(end=step.end))
             for node, odds in (step.scored | step.passed_over).items():
                 found.relevance[node] = max(found.relevance.get(node, 0), path.probability * odds)
             for node, odds in step.scored.items():
                 longer.append(Path((*path.nodes, node), path.probability * odds))
-        found.openings += [path for path in _best(longer)[beam:] if len(path.nodes) == 1]
         found.paths = _best(found.paths)
         to_beat = max((path.score for path in found.paths + longer), default=0)
-        live = [path for path in _best(longer)[:beam] if path.score >= _HOPELESS * to_beat]
+        live = [path for path in _best(longer)[: 2 * beam - 1] if path.score >= _HOPELESS * to_beat]
         live = [path for path in live if not found.paths or path.score > found.paths[0].score / 4]
     return found
 

@@ -92,9 +92,12 @@ def _comparison_terms(
         yield -(asked[pointer, option[0]] + asked[pointer + 1, option[-1]]) / 2
     if example.chosen:
         yield -asked[Pointer.CHOSEN, example.chosen].logsumexp(0) / 2
-    if example.affirmed is None:
-        return
-    sign = 1 if example.affirmed else -1
+    if example.affirmed is not None:
+        yield from verdict_terms(network, heads, example)
+
+
+def verdict_terms(network: Reader, heads: Heads, example: Example) -> Iterator[Tensor]:
+    options, sign = example.options or [], 1 if example.affirmed else -1
     hunch = heads.lean(*options) if example.kind == Kind.CHOICE else heads.yes
     if example.contrast is None:
         yield -logsigmoid(sign * hunch)

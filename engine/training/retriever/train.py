@@ -23,7 +23,7 @@ from kb.progress import tracked
 from nn.path_retriever import MAX_PASSAGES, PATH_FEATURES, PathRetriever
 
 _FEW = 6, 0.008  # the most negatives of a step, and their least odds, while the encoder learns
-_QUESTIONS_PER_STEP, _SHORTLIST_STEPS = 4, 48
+_QUESTIONS_PER_STEP, _SHORTLIST_STEPS, _HEAD_BATCHES = 4, 48, 380
 _IS_EMPTY = PATH_FEATURES.names.index("path.length_0")
 
 
@@ -48,14 +48,19 @@ def train_retriever(run: TextRun) -> None:
     walks = list(gold_walks(items, Pools(items, run.scratch("vectors")), Random(run.seed)))
     _fit_shortlist(run, network, [step for walk in walks for step in walk.steps if step.candidates])
     encode = partial(_encoded, run, network)
+    batches = shuffled_batches(walks, _QUESTIONS_PER_STEP, run.seed)
+    schedule = run.main_schedule(epochs=2, rate=7e-4)
     fit(
         network,
-        shuffled_batches(walks, _QUESTIONS_PER_STEP, run.seed),
+        batches,
         lambda batch: _path_loss(network, encode(batch, _FEW, _FEW)) / len(batch),
-        run.main_schedule(epochs=2, rate=7e-4),
+        schedule,
         run.scratch("retriever.safetensors"),
     )
-    _fit_heads(run, network, walks, encode)
+    # The heads would trust the encoder too much on questions that it has learned.
+    seen = set(schedule.order(len(batches)))
+    freshest = sorted(range(len(batches)), key=seen.__contains__)[:_HEAD_BATCHES]
+    _fit_heads(run, network, [batches[number] for number in freshest], encode)
     run.models.save(network, "retriever", run.out)
 
 
@@ -81,16 +86,17 @@ def _fit_shortlist(run: TextRun, network: PathRetriever, steps: list[Step]) -> N
         own.data += new.data - old
 
 
-def _fit_heads(run: TextRun, network: PathRetriever, walks: list[Walk], encode: _Encode) -> None:
+def _fit_heads(
+    run: TextRun, network: PathRetriever, batches: list[list[Walk]], encode: _Encode
+) -> None:
     """On vectors that are made once, they can meet all the rivals that a real search has."""
     with torch.no_grad():
-        groups = tracked(shuffled_batches(walks, _QUESTIONS_PER_STEP, run.seed), "Encoding")
-        encoded = [encode(group, FIRST_STEP, LATER_STEP) for group in groups]
+        encoded = [encode(batch, FIRST_STEP, LATER_STEP) for batch in tracked(batches, "Encoding")]
     fit(
         ModuleList([network.step_bias, network.end_bias]),
         shuffled_batches(encoded, _QUESTIONS_PER_STEP, run.seed),
         lambda batch: sum((_path_loss(network, own) for own in batch), torch.tensor(0.0)),
-        run.schedule(epochs=6, rate=2e-3, decay=0.05),
+        run.schedule(epochs=4, rate=2e-3, decay=0.05),
         run.scratch("heads.safetensors"),
     )
 

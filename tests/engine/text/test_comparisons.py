@@ -34,7 +34,6 @@ def test_a_birth_is_compared_with_a_birth(qa, question, wanted):
     assert [side.value for side in answer.compared] == ["February 20, 1925", "July 2, 1908"]
 
 
-@pytest.mark.xfail(reason="System 2 has seen too few one-sided comparisons to doubt them enough")
 def test_a_side_whose_bridge_is_missing_gives_no_answer(qa):
     assert qa.answer("Which film has the younger director, Low Tide or Salt Road?").text is None
 

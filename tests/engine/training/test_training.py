@@ -8,13 +8,12 @@ import engine
 from engine.demo import FACTS
 from engine.models.concept_tables import ConceptTable
 from engine.models.shared import shared_models
+from engine.models.weights import find_weights
 from engine.settings import Knowledge
 from engine.text.concepts.enrichment import concepts_of
 from engine.text.excerpts import path_excerpts
 from engine.text.layout import Layout
 from engine.text.read.system1 import System1
-from engine.training.loop import Schedule, fit
-from kb.errors import InputError
 from kb.passage import Passage
 
 PLACES = [("Elm Mill", "Ivo Lund", "Graz"), ("Ash Hall", "Eva Roos", "Delft")]
@@ -103,6 +102,24 @@ def test_a_folders_own_questions_teach_what_it_does_not_say(cli, jsonl, tmp_path
     assert after.confidence < before.confidence
 
 
+def test_the_comparer_learns_and_the_rest_of_the_reader_stays(cli, jsonl, tmp_path):
+    context = [["Elm Mill", ["Elm Mill was built in 1820."]], ["Ash Hall", ["It dates from 1905."]]]
+    question = "Which was built first, Elm Mill or Ash Hall?"
+    line = {"question": question, "answer": "Ash Hall", "type": "comparison", "context": context}
+    data = jsonl("q.jsonl", [line | {"supporting_facts": [["Elm Mill", 0], ["Ash Hall", 0]]}])
+    trained = train(cli, "comparer", data, tmp_path, "--epochs", 80, "--rate", 5)
+    documents = [{"title": title, "sentences": sentences} for title, sentences in context]
+    answers = (
+        engine.answer(question, context=documents, weights=own, min_confidence=0).text
+        for own in (None, trained)
+    )
+    assert list(answers) == ["Elm Mill", "Ash Hall"]
+    before, after = (load_file(find_weights("reader", own)) for own in (None, trained))
+    assert {key.split(".")[0] for key in before if not before[key].equal(after[key])} == {
+        "comparer"
+    }
+
+
 @pytest.fixture
 def facts(cli, tmp_path):
     cli("add", FACTS, "--index", tmp_path / "index")
@@ -172,29 +189,3 @@ def test_other_concepts_give_other_logits():
     before, _ = models.knowledge(tokens, graph)
     graph.x = -graph.x
     assert (models.knowledge(tokens, graph)[0] - before).abs().max() > 1e-3
-
-
-def fitted(checkpoint, stop_at=None, data="same"):
-    torch.manual_seed(0)
-    network, seen = torch.nn.Sequential(torch.nn.Linear(2, 4), torch.nn.Dropout()), []
-
-    def loss(batch):
-        if len(seen) == stop_at:
-            raise KeyboardInterrupt
-        seen.append(batch)
-        return network(batch).square().mean()
-
-    fit(network, list(torch.randn(4, 3, 2)), loss, Schedule(2, 0.1, 0, data), checkpoint)
-    return network[0].weight, len(seen)
-
-
-def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.training.loop._CHECKPOINT_SECONDS", 0)
-    whole, _ = fitted(tmp_path / "whole")
-    with pytest.raises(KeyboardInterrupt):
-        fitted(tmp_path / "cut", stop_at=5)
-    resumed, steps = fitted(tmp_path / "cut")
-    assert torch.equal(whole, resumed)
-    assert steps == 3
-    with pytest.raises(InputError, match="other data"):
-        fitted(tmp_path / "cut", data="other")

@@ -1,6 +1,6 @@
 """Generates questions about one short sentence, which the reader takes for an unfinished text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
 from engine.training.reader.generators.names import date, person, word
@@ -43,6 +43,18 @@ _OF_PEOPLE = [
     ("{s} is off on {o}.", "Which day is {s} off?", "day"),
     ("{o} paid {s}.", "Who paid {s}?", "person"),
 ]
+_DEEDS = (
+    "resigned retired phoned won objected complained arrived apologised volunteered graduated "
+    "fainted withdrew emigrated returned lost spoke agreed refused signed overslept testified "
+    "qualified enrolled cancelled replied voted cooked drove sang stayed expanded merged closed "
+    "relocated appealed paused applied declined finished waited "
+    "changed switched started stopped grew shrank failed passed opened joined travelled shifted "
+    "migrated transferred upgraded helped asked answered paid called visited escaped vanished "
+    "recovered succeeded settled relented intervened hesitated departed landed sailed flew came "
+    "went fell rose led played danced worked trained studied lectured performed competed restarted "
+    "rebranded downsized reopened folded collapsed split diversified exported advertised hired"
+).split()
+_CIRCUMSTANCES = {"on {}": "day", "in {}": "place", "after {}": "person", "near {}": "place"}
 
 
 def remark(number: int) -> dict[str, object]:
@@ -57,3 +69,13 @@ def remark(number: int) -> dict[str, object]:
         "answer": answer,
         "context": sentence.format(s=subject, o=answer),
     }
+
+
+def curt_remarks() -> Iterator[dict[str, object]]:
+    """Questions of two words, which in a folder would be too vague to answer."""
+    for deed in _DEEDS:
+        random = Random(deed)
+        who = random.choice([person, word])(random)
+        wording, kind = random.choice(list(_CIRCUMSTANCES.items()))
+        sentence = f"{who} {deed} {wording.format(_VALUES[kind](random))}."
+        yield {"_id": deed, "question": f"Who {deed}?", "answer": who, "context": sentence}
