@@ -27,7 +27,7 @@ Document = Mapping[str, Any]
 Addable = Union[Location, Document, "rdflib.Graph"]
 Context = str | PathLike[str] | list[Document] | list[str]
 
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.55  # chosen on the `tune` splits; see docs/results.md
 _answering = threading.Lock()  # every engine of a process shares the models and their caches
 
 

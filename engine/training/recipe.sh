@@ -47,5 +47,7 @@ afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz
 afresh knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500 --out "$out"
 
 hopgraph add "$data/hotpotqa/corpus.jsonl.gz" --index "$made/index-both"
-for name in 2wiki musique; do hopgraph add "$data/$name/corpus.jsonl.gz" --index "$made/index-$name"; done
+hopgraph add "$data/2wiki/corpus.jsonl.gz" --index "$made/index-2wiki"
+# An index need not have vectors, so the confidence meets one that has none.
+hopgraph add "$data/musique/corpus.jsonl.gz" --index "$made/index-musique" --no-vectors
 afresh confidence "$made"/{folders,workplaces,syllabi,routes}-tune.jsonl --out "$out"
