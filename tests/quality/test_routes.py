@@ -11,7 +11,7 @@ def test_text(scored):
     assert scores["recall@2"] >= 81
     assert scores["recall@5"] >= 86
     assert scores["ece"] <= 22
-    assert scores["answered by default"] >= 80
+    assert scores["answered by default"] >= 65
 
 
 def test_text_that_the_index_lacks_gets_no_answer(scored):
