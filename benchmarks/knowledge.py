@@ -38,7 +38,8 @@ def f1s(route: TextRoute, golds: list[Gold], office: Sources) -> torch.Tensor:
     def f1(gold: Gold) -> float:
         context = gold.line.get("context")
         source = GivenText.of(context) if context else office.index.current().passages
-        return measures(gold, route.propose(source, gold.line["question"]).answer.to_dict())["f1"]
+        answer = route.propose(lambda _: source, gold.line["question"]).answer
+        return measures(gold, answer.to_dict())["f1"]
 
     return 100 * torch.tensor(list(map(f1, golds)))
 

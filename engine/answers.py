@@ -53,6 +53,16 @@ class Compared:
 
 
 @dataclass(frozen=True)
+class Step:
+    """A simpler question that was asked on the way. `evidence` has places in the answer's."""
+
+    question: str
+    answer: str
+    confidence: float
+    evidence: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Alternative:
     answer: str
     confidence: float
@@ -72,6 +82,7 @@ class Answer:
     values: list[Value] = field(default_factory=list)
     truncated: bool = False
     evidence: list[Evidence | Fact] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     compared: list[Compared] = field(default_factory=list)
     alternatives: list[Alternative] = field(default_factory=list)
     passages: list[str] = field(default_factory=list)
@@ -110,6 +121,7 @@ class Answer:
             "values": _plain(self.values),
             "truncated": self.truncated,
             "evidence": _plain(self.evidence),
+            "steps": _plain(self.steps),
             "compared": _plain(self.compared),
             "alternatives": _plain(self.alternatives),
             "passages": list(self.passages),

@@ -51,7 +51,7 @@ class Router:
         if heard:
             yield Hearing([*heard], has_both, is_over=not has_both)
         if passages is not None:
-            heard.append(self._text.propose(passages, question))
+            heard.append(self._text.propose(lambda _: passages, question))
             yield Hearing([*heard], has_both, is_over=not (has_both and self._hybrid))
         if passages is not None and facts is not None and self._hybrid:
             heard += filter(None, [self._hybrid.propose(passages, facts, question)])

@@ -10,6 +10,7 @@ class Part(StrEnum):
     STATE = "state"
     BEAM = "beam"
     HOPS = "hops"
+    STEPS = "steps"  # simpler questions, one after another
     CLUES = "clues"
     EXACT = "exact"
     DECODER = "decoder"

@@ -1,6 +1,6 @@
 """The cognitive graph: the passages that were read, how each was reached, and their answers."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch_geometric.data import Data
@@ -11,7 +11,7 @@ from kb.text.overlap import answer_words
 
 
 class Reason(NamedTuple):
-    """Why an edge exists: `question`, `hop`, `answer`, or the link graph's reason."""
+    """Why an edge exists: `question`, `hop`, `step`, `answer`, or the link graph's reason."""
 
     via: str
     clue: Mention | None = None
@@ -31,6 +31,15 @@ class CognitiveGraph:
         )
         self._nodes: dict[tuple[str, ...], int] = {}
 
+    @classmethod
+    def continuing(cls, data: Data) -> Self:
+        """A new graph that begins with the nodes and edges of another, under the same numbers."""
+        graph = cls(data.label[QUESTION])
+        for label, passage in list(zip(data.label, data.passage, strict=True))[1:]:
+            graph.passage_node(passage) if passage else graph.answer_node(label)
+        graph.data.edge_index, graph.data.link = data.edge_index, list(data.link)
+        return graph
+
     def __len__(self) -> int:
         return int(self.data.num_nodes)
 
@@ -46,6 +55,10 @@ class CognitiveGraph:
     def answer_node(self, text: str) -> int:
         """Spellings of one answer share a node."""
         return self._node(("answer", *answer_words(text)), text, None)
+
+    def step_node(self, question: str, answer: str) -> int:
+        """A simpler question that was asked on the way, with one of its answers."""
+        return self._node(("step", question, answer), f"{question} → {answer}", None)
 
     def connect(self, source: int, target: int, reason: Reason) -> None:
         """The first reason for an edge is the one that is kept."""

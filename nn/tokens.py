@@ -53,3 +53,16 @@ class Shape(IntEnum):
     HEADINGS = 4  # the passage's own, and those beside it
     COLUMN = 5
     ROWS = 6  # of a column, those that share a cell that the question names
+
+
+class Role(IntEnum):
+    """What a part of a question is, which can be asked about apart."""
+
+    THING = 0  # described, not named
+    PERSON = 1
+    EACH = 2  # a list, where yes or no is asked of every item
+    CHOICE = 3  # a list of three options or more
+
+    @property
+    def is_list(self) -> bool:
+        return self in (Role.EACH, Role.CHOICE)

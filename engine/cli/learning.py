@@ -18,6 +18,8 @@ class Model(StrEnum):
     SYSTEM1 = "system1"
     COMPARER = "comparer"
     SYSTEM2 = "system2"
+    SPLITTER = "splitter"
+    CHAINS = "chains"
     CONFIDENCE = "confidence"
     PARSER = "parser"
     SCORER = "scorer"

@@ -1,7 +1,7 @@
 """Answers and passages as text for a person. A document's text is never taken as markup."""
 
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
 from typing import TYPE_CHECKING, Any
 
 from engine.answers import Answer, Evidence, Fact
@@ -33,10 +33,8 @@ def show_answer(answer: Answer) -> None:
             console.print(Text(printable(f"  {side.option}: {side.value}")))
     if answer.evidence:
         console.print(Text("" if answer.text else "\nThe nearest that was found:"))
-    for number, (citation, items) in enumerate(_by_place(answer), 1):
-        console.print(Text.assemble(f"{number}. ", (printable(citation), "bold" if items else "")))
-        for item in items:
-            console.print(Text.assemble("   ", _marked(item, answer, console.is_terminal)))
+    for line in _evidence_lines(answer, console.is_terminal):
+        console.print(line)
     if answer.text is None and answer.alternatives:
         guess = answer.alternatives[0]
         said = f"\nBest guess: {printable(guess.answer)} (confidence {guess.confidence:.2f})"
@@ -56,10 +54,26 @@ def show_passages(passages: Iterable[dict[str, Any]]) -> None:
         print()
 
 
-def _by_place(answer: Answer) -> list[tuple[str, list[Evidence]]]:
+def _evidence_lines(answer: Answer, in_colour: bool) -> Iterator["Text"]:
+    """Where there were steps, each one's question and answer head its own evidence."""
+    from rich.text import Text
+
+    numbers = count(1)
+    for step in answer.steps or (None,):
+        evidence = [answer.evidence[n] for n in step.evidence] if step else answer.evidence
+        if step:
+            yield Text.assemble(printable(f"{step.question} → "), (printable(step.answer), "cyan"))
+        for citation, items in _by_place(evidence):
+            yield Text.assemble(
+                f"{next(numbers)}. ", (printable(citation), "bold" if items else "")
+            )
+            yield from (Text.assemble("   ", _marked(item, answer, in_colour)) for item in items)
+
+
+def _by_place(evidence: list[Evidence | Fact]) -> list[tuple[str, list[Evidence]]]:
     """Sentences in a row from one place are cited once. A fact is its own citation."""
     places: list[tuple[str, list[Evidence]]] = []
-    for item in answer.evidence:
+    for item in evidence:
         if isinstance(item, Fact):
             places.append((item.text, []))
             continue

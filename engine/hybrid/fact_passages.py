@@ -33,15 +33,29 @@ class Statement(NamedTuple):
     reached: str  # that other end
 
 
+Statements = dict[str, dict[str, Statement]]  # by passage id, and by sentence
+
+
+def states_facts(passage: Passage | None) -> bool:
+    return passage is not None and passage.source == _SOURCE
+
+
 class FactPassages:
-    """A `PassageSource` for one question. `closeness` rates relations' labels against it."""
+    """A `PassageSource` for one question. `closeness` rates relations' labels against it.
+
+    What it says is noted in `statements`, which the steps of a question share.
+    """
 
     def __init__(
-        self, kb: KnowledgeBase, question: str, closeness: Callable[[list[str]], list[float]]
+        self,
+        kb: KnowledgeBase,
+        question: str,
+        closeness: Callable[[list[str]], list[float]],
+        statements: Statements,
     ) -> None:
         self._kb, self._question, self._closeness = kb, question, closeness
         self._passages: dict[Named, Passage] = {}
-        self.statements: dict[str, list[Statement]] = {}  # by passage id
+        self._statements = statements
 
     def search(self, text: str, limit: int) -> list[Hit]:
         """Facts are found by name alone, so only the question itself finds any."""
@@ -82,17 +96,15 @@ class FactPassages:
     def rarities(self, terms: Sequence[str]) -> list[float]:
         return [1.0] * len(terms)
 
-    def holds(self, passage: Passage | None) -> bool:
-        return passage is not None and passage.source == _SOURCE
-
     def _passages_of(self, things: list[Named]) -> list[Passage]:
         new = [thing for thing in dict.fromkeys(things) if thing not in self._passages]
         chosen = self._closest(self._triples(new))
         shown = Shown(self._kb, [triple for triples in chosen for triple in triples], [])
         for thing, triples in zip(new, chosen, strict=True):
             iri = thing.term.value
-            self.statements[iri] = [self._statement(thing, triple, shown) for triple in triples]
-            sentences = tuple(statement.sentence for statement in self.statements[iri])
+            own = [self._statement(thing, triple, shown) for triple in triples]
+            sentences = tuple(statement.sentence for statement in own)
+            self._statements.setdefault(iri, {}).update(zip(sentences, own, strict=True))
             self._passages[thing] = Passage(iri, iri, sentences, thing.names[0], _SOURCE)
         return [self._passages[thing] for thing in things if self._passages[thing].sentences]
 

@@ -19,6 +19,7 @@ from engine.settings import Knowledge
 from kb.concepts.nell import Nell
 from kb.concepts.wordnet import WordNet
 from kb.errors import ModelError
+from nn.chain_judge import ChainJudge
 from nn.confidence import Confidence
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
@@ -26,6 +27,7 @@ from nn.int8 import quantise
 from nn.knowledge import BASES, KnowledgeLayers
 from nn.path_retriever import PathRetriever
 from nn.reader import Reader
+from nn.splitter import Splitter
 from nn.system2 import System2
 
 Network = TypeVar("Network", bound=Module)
@@ -92,6 +94,14 @@ class TextModels:
         return self.trainable_system2().eval().requires_grad_(False)
 
     @cached_property
+    def splitter(self) -> Splitter:
+        return self.trainable_splitter().eval().requires_grad_(False)
+
+    @cached_property
+    def chains(self) -> ChainJudge:
+        return self.trainable_chains().eval().requires_grad_(False)
+
+    @cached_property
     def knowledge(self) -> KnowledgeLayers:
         return self.trainable_knowledge().eval().requires_grad_(False)
 
@@ -127,6 +137,12 @@ class TextModels:
 
     def trainable_system2(self, from_scratch: bool = False) -> System2:
         return self._ready(System2(), "system2", from_scratch).cpu()  # it is tiny
+
+    def trainable_splitter(self, from_scratch: bool = False) -> Splitter:
+        return self._ready(Splitter(self.encoder.dim), "splitter", from_scratch).cpu()
+
+    def trainable_chains(self, from_scratch: bool = False) -> ChainJudge:
+        return self._ready(ChainJudge(), "chains", from_scratch).cpu()
 
     def trainable_knowledge(self, from_scratch: bool = False) -> KnowledgeLayers:
         return self._ready(KnowledgeLayers(), "knowledge", from_scratch)

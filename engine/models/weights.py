@@ -23,6 +23,8 @@ NETWORKS = (
     "retriever",
     "reader",
     "system2",
+    "splitter",
+    "chains",
     "parser",
     "confidence",
     "knowledge",

@@ -1,42 +1,37 @@
-"""The text route, from question to answer: retrieve paths, read, hop, and let System 2 decide."""
+"""The text route: read the question whole, take it in steps too, and let System 2 decide."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from functools import lru_cache, partial
 
 import torch
-from torch import Tensor
 from torch_geometric.data import Data
 
-from engine.answers import Alternative, Answer, Compared, Evidence, Proposal, Value
+from engine.answers import Answer, Proposal
 from engine.models.text_models import TextModels
 from engine.settings import Knowledge, Part
-from engine.text.explore.evidence import chain_to, evidence_for
+from engine.text.answering import Way, fill_in, nearest, ranked_passages
+from engine.text.explore.exploration import Exploration, Guess
 from engine.text.explore.explorer import TextExplorer
-from engine.text.explore.features import NodeFeatures, best_visit
-from engine.text.explore.search import Visit, grow
+from engine.text.explore.features import NodeFeatures
+from engine.text.explore.search import grow
 from engine.text.read.system1 import Encode, System1
-from engine.text.retrieve.beam import BEAM, Retrieval, find_paths
+from engine.text.retrieve.beam import BEAM, find_paths
 from engine.text.retrieve.scorer import PathScorer
+from engine.text.steps.chain_graph import ChainGraph
+from engine.text.steps.features import ChainFeatures, lacks_number
+from engine.text.steps.kinship import spelled_out
+from engine.text.steps.search import Step, StepSearch
+from engine.text.steps.splitting import splits_of
 from graphs.cognitive import CognitiveGraph
-from graphs.links import QUESTION, LinkGraph
+from graphs.links import LinkGraph
 from kb.source import PassageSource
+from nn.path_retriever import MAX_PASSAGES
 from nn.system2 import NODE_FEATURES
-from nn.tokens import Kind
 
-_PATHS, _PASSAGES, _FEWEST_PASSAGES, _ALTERNATIVES = 4, 10, 5, 3
-_NEAR = 0.2  # the probability that a passage is needed, below which "I don't know" does not show it
+SourceFor = Callable[[str], PassageSource]  # what a question, or a step's, is put to
+_PATHS = 4
+_SURE = 0.9  # a whole reading that is this likely to be right needs no steps
 _SIGNALS = ("is_given", "affinity", "complete_odds", "sections", "rows")
-_KINDS = {Kind.YES_NO: "boolean", Kind.CHOICE: "option"}
-
-
-@dataclass
-class Exploration:
-    """All that was found for one question, before anything is decided."""
-
-    links: LinkGraph
-    retrieval: Retrieval
-    graph: Data  # the cognitive one
-    visits: list[Visit]
 
 
 class TextRoute:
@@ -48,6 +43,7 @@ class TextRoute:
         encode: Encode | None = None,
     ) -> None:
         self._models, self._without = models, without
+        self.splits = lru_cache(maxsize=32)(partial(splits_of, models=models, encode=encode))
         self._system1 = System1(
             models,
             encode,
@@ -57,7 +53,8 @@ class TextRoute:
         )
 
     @torch.no_grad()
-    def explore(self, source: PassageSource, question: str) -> Exploration:
+    def explore(self, source: PassageSource, question: str, one_hop: bool = False) -> Exploration:
+        """With `one_hop` each passage is read alone. Shown a chain, the reader runs to its end."""
         links = LinkGraph(source, question, follow_links=Part.LINKS not in self._without)
         graph = CognitiveGraph(question)
         scorer = PathScorer(
@@ -66,9 +63,11 @@ class TextRoute:
             links,
             recurrent=Part.STATE not in self._without,
         )
-        found = find_paths(links.candidates, scorer, 1 if Part.BEAM in self._without else BEAM)
+        beam = 1 if Part.BEAM in self._without else BEAM
+        found = find_paths(links.candidates, scorer, beam, 1 if one_hop else MAX_PASSAGES)
         links.data.paths = [(list(path.nodes), path.score) for path in found.paths[:_PATHS]]
-        explorer = TextExplorer(links, scorer, self._system1, self._without)
+        without = [*self._without, Part.HOPS] if one_hop else self._without
+        explorer = TextExplorer(links, scorer, self._system1, without)
         visits = grow(graph, explorer.leads(found.paths[:_PATHS]), explorer)
         links.data.score = torch.tensor(
             [found.relevance.get(n, 0.0) for n in range(len(links.data.kind))]
@@ -78,83 +77,94 @@ class TextRoute:
         return Exploration(links, found, graph.data, visits)
 
     @torch.no_grad()
-    def propose(self, source: PassageSource, question: str) -> Proposal:
-        found = self.explore(source, question)
-        graphs = {"cognitive": found.graph, "links": found.links.data}
+    def propose(self, source_for: SourceFor, question: str) -> Proposal:
+        whole = self.scored(source_for, question)
+        graphs = {"cognitive": whole.graph, "links": whole.links.data}
         answer = Answer(question=question, graphs=graphs)
-        if not found.visits:
+        if not whole.visits:
             return Proposal(answer)
-        found.graph.score, merits = self._scores(found.graph)
-        answer.passages = _ranked_passages(found, source)
-        if "answer" not in found.graph.kind:
-            return Proposal(answer, _so_far(found))
-        best = _decide(answer, found, merits.tolist())
-        known = dict(zip(NODE_FEATURES.names, found.graph.x[best].tolist(), strict=True))
-        signals = {name: known[f"reading.{name}"] for name in _SIGNALS}
-        signals["is_chain"] = 1 - known["reading.is_single"]
-        return Proposal(answer, _so_far(found), signals)
+        if chains := self.chain_graph(source_for, whole):
+            graphs["cognitive"] = chains.data
+            ways = self._chosen(chains)
+        else:
+            ways = [_way_to(guess, question) for guess in whole.guesses()]
+        met = {id(step.guess.found): step.guess.found for way in ways for step in way.chain}
+        found = [whole, *met.values()]
+        answer.passages = ranked_passages(graphs["cognitive"], found, source_for(question))
+        if not ways:
+            return Proposal(answer, nearest(whole))
+        fill_in(answer, ways)
+        return Proposal(answer, nearest(whole), _signals(ways[0]))
 
-    def _scores(self, graph: Data) -> tuple[Tensor, Tensor]:
-        """The probability that an answer serves, or a passage is needed; and what to choose by."""
+    @torch.no_grad()
+    def scored(self, source_for: SourceFor, question: str, one_hop: bool = False) -> Exploration:
+        """With the probability that each answer serves, or that each passage is needed."""
+        found = self.explore(source_for(question), question, one_hop)
+        if found.visits and Part.SYSTEM2 in self._without:
+            _trust_prior(found.graph)
+        elif found.visits:
+            right, found.graph.merit = self._models.system2(found.graph)
+            found.graph.score = self._models.system2.confidence(right)
+        return found
+
+    @torch.no_grad()
+    def chain_graph(self, source_for: SourceFor, whole: Exploration) -> ChainGraph | None:
+        """None where no chain of steps was needed, or none was found."""
+        if {Part.STEPS, Part.HOPS} & set(self._without) or not whole.visits:
+            return None
+        question = whole.links.question
+        wordings = spelled_out(question)
+        if wordings == [question] and _is_settled(whole):
+            return None
+        search = StepSearch(
+            self.splits,
+            partial(self._guesses, source_for),
+            compares=any(guess.answer.kind.is_closed for guess in whole.guesses()[:1]),
+        )
+        if not (stepwise := search.chains(wordings)):
+            return None
+        chains = ChainGraph(whole, stepwise)
+        ChainFeatures(chains).attach()
+        return chains
+
+    def _guesses(self, source_for: SourceFor, question: str, one_hop: bool) -> list[Guess]:
+        """One passage may list the films shot in a place, and only another give their years."""
+        guesses = self.scored(source_for, question, one_hop).guesses()
+        if one_hop and guesses and lacks_number(question, guesses[0].passages):
+            return self.scored(source_for, question).guesses()
+        return guesses
+
+    def _chosen(self, chains: ChainGraph) -> list[Way]:
+        """Best first."""
+        graph = chains.data
         if Part.SYSTEM2 in self._without:
-            return graph.prior.sigmoid(), graph.prior
-        judged = self._models.system2(graph)
-        return self._models.system2.confidence(judged.right), judged.choice
+            _trust_prior(graph)
+        else:
+            right, graph.merit = self._models.chains(graph)
+            graph.score = right.sigmoid()
+        nodes = [node for node, kind in enumerate(graph.kind) if kind == "answer"]
+        nodes.sort(key=graph.merit.tolist().__getitem__, reverse=True)
+        return [Way(chain, chains.nodes_of(chain)) for chain in map(chains.best_chain, nodes)]
 
 
-def _answer_nodes(graph: Data) -> list[int]:
-    return [node for node, kind in enumerate(graph.kind) if kind == "answer"]
+def _trust_prior(graph: Data) -> None:
+    graph.score, graph.merit = graph.prior.sigmoid(), graph.prior
 
 
-def _decide(answer: Answer, found: Exploration, merits: list[float]) -> int:
-    """Returns the answer's node."""
-    scores = found.graph.score.tolist()
-    nodes = sorted(_answer_nodes(found.graph), key=merits.__getitem__, reverse=True)
-    for node in nodes:  # in the spelling of its best reading
-        found.graph.label[node] = best_visit(found.visits, node).answers[node].text
-    visit = best_visit(found.visits, nodes[0])
-    best = visit.answers[nodes[0]]
-    labels = [item.text.strip() for item in best.items] if best.listing else [best.text]
-    answer.text, answer.source, answer.values = best.text, "text", [Value(x, x) for x in labels]
-    answer.kind = _KINDS.get(best.kind, best.kind.name.lower())
-    answer.truncated = bool(best.listing and best.listing.is_cut)
-    answer.confidence = round(scores[nodes[0]], 4)
-    answer.alternatives = [  # each is scored alone, but none can be right where the best is
-        Alternative(found.graph.label[n], round(min(scores[n], 1 - answer.confidence), 4), "text")
-        for n in nodes[1 : 1 + _ALTERNATIVES]
-    ]
-    answer.evidence += evidence_for(visit, best)
-    answer.compared = [
-        Compared(name, value.text if value else None) for name, value in best.compared
-    ]
-    chain = chain_to(visit, best)
-    for graph in (found.graph, found.links.data):
-        graph.chosen = [QUESTION, *map(graph.passage.index, chain)]
-    found.graph.chosen.append(nodes[0])
-    if visit.reading.concepts is not None:
-        answer.graphs["concepts"] = visit.reading.concepts
-    return nodes[0]
+def _is_settled(whole: Exploration) -> bool:
+    """A verdict can be sure for the wrong reason, as when the wrong two things are compared."""
+    best = whole.guesses()[:1]
+    return any(g.probability >= _SURE and not g.answer.kind.is_closed for g in best)
 
 
-def _so_far(found: Exploration) -> list[Evidence]:
-    """The sentences that come nearest to an answer, if they are near."""
-    visit = max(found.visits, key=_progress)
-    scores = (found.graph.score[found.graph.passage.index(p)] for p in chain_to(visit, None))
-    return evidence_for(visit, None) if max(scores) >= _NEAR else []
+def _way_to(guess: Guess, question: str) -> Way:
+    nodes = [*map(guess.found.graph.passage.index, guess.passages), guess.node]
+    return Way((Step(question, guess, 0),), nodes)
 
 
-def _progress(visit: Visit) -> float:
-    return visit.lead.promise * sum(map(visit.reading.need, visit.lead.chain))
-
-
-def _ranked_passages(found: Exploration, source: PassageSource) -> list[str]:
-    """Passages that were read are rated by System 2, and the others by the retriever."""
-    scores = {found.links.passage(node): p for node, p in found.retrieval.relevance.items()}
-    read = zip(found.graph.passage, found.graph.score.tolist(), strict=True)
-    scores |= {passage: 1 + score for passage, score in read if passage}
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    ids = list(dict.fromkeys(passage.id for passage in ranked))[:_PASSAGES]
-    if len(ids) < _FEWEST_PASSAGES:
-        others = (passage.id for passage in source.first(_PASSAGES**2))
-        ids = list(dict.fromkeys([*ids, *others]))[:_FEWEST_PASSAGES]
-    return ids
+def _signals(way: Way) -> dict[str, float]:
+    """What the confidence is told of the last reading."""
+    guess = way.chain[-1].guess
+    known = dict(zip(NODE_FEATURES.names, guess.found.graph.x[guess.node].tolist(), strict=True))
+    signals = {name: known[f"reading.{name}"] for name in _SIGNALS}
+    return signals | {"is_chain": len(way.chain) > 1 or not known["reading.is_single"]}

@@ -4,6 +4,7 @@ set -euo pipefail
 data=$1 out=$2 made=$2/data first=$2/first second=$2/second third=$2/third
 python -m engine.training.prepare "$data" "$made"
 python -m engine.training.prepare_documents "$data" "$made"
+python -m engine.training.prepare_steps "$data" "$made"
 afresh() { hopgraph train "$@" --from-scratch; }
 refine() { hopgraph train "$@" --weights "$from" --out "$to"; }
 
@@ -41,6 +42,10 @@ cp "$third/retriever.safetensors" "$first/system2.safetensors" "$out"
 hopgraph train system2 "$made"/{folders,workplaces,dossiers,renamed,remarks,curt}-held.jsonl \
     "$made/multi-hop-held-last.jsonl" "$made"/{one-hop,yes-no,generated,hybrid,lives,composed}-held-again.jsonl \
     --epochs 20 --rate 1 --out "$out"
+
+# The fourth takes questions in steps.
+afresh splitter "$made/marked.txt" --out "$out"
+afresh chains "$made/chains-held.jsonl" --limit 1520 --out "$out"
 
 afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$out"
 afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$out"  # not shipped

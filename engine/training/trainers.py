@@ -13,6 +13,7 @@ from engine.models.parser_models import ParserModels
 from engine.models.text_models import TextModels
 from engine.models.weights import NETWORKS
 from engine.sources import Sources
+from engine.training.chains.train import train_chains
 from engine.training.concepts.train import read_triples, train_nell, train_wordnet
 from engine.training.confidence.train import cached_router, read_questions, train_confidence
 from engine.training.knowledge.train import train_knowledge
@@ -23,6 +24,8 @@ from engine.training.reader.comparer import train_comparer
 from engine.training.reader.train import train_reader
 from engine.training.retriever.train import train_retriever
 from engine.training.run import Run
+from engine.training.splitter.marks import read_marked
+from engine.training.splitter.train import train_splitter
 from engine.training.system2.train import train_system2
 from kb.concepts.nell import read_nell
 
@@ -31,12 +34,14 @@ _TEXT_TRAINERS: dict[str, tuple[Callable[..., Any], Callable[[Any], None]]] = {
     "reader": (read_labelled, train_reader),
     "comparer": (read_labelled, train_comparer),
     "system2": (read_labelled, train_system2),
+    "splitter": (read_marked, train_splitter),
+    "chains": (read_labelled, train_chains),
     "knowledge": (read_labelled, train_knowledge),
     "wordnet": (read_triples, train_wordnet),
     "nell": (lambda paths, _limit: [read_nell(paths)], train_nell),
 }
 # These build on other networks, and must learn from those that they will be used with.
-_DEPENDENT = ("system2", "confidence", "knowledge", "nell")
+_DEPENDENT = ("system2", "chains", "confidence", "knowledge", "nell")
 
 
 @dataclass(frozen=True, kw_only=True)

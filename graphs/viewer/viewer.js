@@ -71,7 +71,7 @@ function layOut(cy, wide) {
   const depths = new Map();
   const roots = cy.nodes().filter((node) => node.hasClass("question") || !node.indegree());
   cy.elements().bfs({ roots, directed: true, visit: (node, _e, _p, _i, depth) => void depths.set(node.id(), depth) });
-  for (let pass = 0; pass < 4; pass++) {
+  for (let pass = 0; pass < 10; pass++) {
     for (const edge of cy.edges(".chosen").filter((e) => e.target().hasClass("answer") || !e.target().outgoers(".chosen").contains(e.source()))) {
       const [source, target] = [edge.source().id(), edge.target().id()];
       depths.set(target, Math.max(depths.get(target) ?? 0, (depths.get(source) ?? 0) + 1));
@@ -108,7 +108,7 @@ function graphStyle() {
       width: 1.2, "curve-style": "bezier", "target-arrow-shape": "triangle", "font-size": 11,
       "line-color": "#b6bfcb", "target-arrow-color": "#b6bfcb", "text-margin-y": -9,
     } },
-    { selector: ".relation, .qualifier, .sentinel", style: { "border-style": "dashed", "font-style": "italic" } },
+    { selector: ".relation, .qualifier, .sentinel, .step", style: { "border-style": "dashed", "font-style": "italic" } },
     { selector: "node.chosen", style: { "background-color": colour("chosen-wash"), "border-color": colour("chosen"), "border-width": 2 } },
     { selector: "edge.chosen", style: { width: 2.5, "line-color": colour("chosen"), "target-arrow-color": colour("chosen"), "z-index": 1 } },
     { selector: "node.answer.chosen", style: { "background-color": colour("chosen"), color: "#fff", "font-weight": 600 } },

@@ -9,6 +9,7 @@ import engine
 from engine.demo import EXAMPLES
 from engine.models.shared import shared_models
 from engine.text.read.system1 import System1
+from nn.chain_judge import ChainJudge
 from nn.frozen_decoder import FrozenDecoder
 from nn.graph_scorer import GraphScorer
 from nn.path_retriever import PathState
@@ -65,6 +66,16 @@ def test_hops_are_read_with_their_clues(with_and_without, part, is_followed):
     assert shown(usual)[-1][-2:] == [("Sofia Coppola", True), ("Francis Ford Coppola", False)]
     assert not any(is_clue for reading in shown(ablated) for _, is_clue in reading)
     assert ([("Francis Ford Coppola", False)] in shown(ablated)) == is_followed
+
+
+def test_without_steps_a_question_is_only_read_whole(with_and_without):
+    usual, ablated = with_and_without("steps", CHAIN)
+    assert "step" in usual.graphs["cognitive"].kind
+    assert "step" not in ablated.graphs["cognitive"].kind
+
+
+def test_without_system2_the_chains_are_not_judged(with_and_without):
+    assert list(map(bool, with_and_without("system2", CHAIN, ChainJudge))) == [True, False]
 
 
 def test_without_system2_the_readers_own_score_decides(with_and_without):

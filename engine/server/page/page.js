@@ -49,7 +49,8 @@ function showAnswer(result) {
     : ["No answer is likely enough."]));
   byId("compared").textContent = result.compared.filter((side) => side.value).map((side) => `${side.option}: ${side.value}`).join(" · ");
   byId("evidence-title").textContent = !result.evidence.length ? "" : known ? "Evidence" : "The nearest that was found";
-  byId("evidence").replaceChildren(...result.evidence.map((item) => evidenceItem(item, result.answer)));
+  byId("evidence").replaceChildren(...result.evidence.map((item, place) =>
+    evidenceItem(item, result.answer, result.steps.find((step) => step.evidence[0] === place))));
   const rivals = result.alternatives.map((rival) => `${shortened(rival.answer, 60)} (${percent(rival.confidence)})`);
   byId("alternatives").textContent = rivals.length ? `${known ? "Runners-up" : "Best guesses"}: ${rivals.join(" · ")}` : "";
   byId("query").hidden = byId("copy-sparql").hidden = !result.sparql;
@@ -57,14 +58,15 @@ function showAnswer(result) {
   showTabs(result.graphs, result.source === "kb" ? "semantic" : "cognitive");
 }
 
-function evidenceItem(item, answer) {
+function evidenceItem(item, answer, step) {
   const place = [item.title || item.document, ...(item.headings ?? []), item.page && `page ${item.page}`, item.row && `row ${item.row}`];
   const source = item.predicate ? "Fact" : [...new Set(place.filter(Boolean))].join(", ");
   const letters = [...item.text]; // spans count code points
   const [start, end] = item.span ?? [0, 0];
   const [before, marked, after] = [[0, start], [start, end], [end]].map((range) => letters.slice(...range).join(""));
   const mark = marked && element("mark", { className: marked === answer ? "final" : "" }, marked);
-  return element("li", {}, element("div", { className: "source", title: item.document ?? item.subject }, source), before, mark, after);
+  const asked = step && element("div", { className: "step" }, `${step.question} → ${step.answer}`);
+  return element("li", {}, asked, element("div", { className: "source", title: item.document ?? item.subject }, source), before, mark, after);
 }
 
 function showTabs(graphs, preferred) {

@@ -43,7 +43,7 @@ class System1:
         self._comparison = Comparison(models, exact=exact)
         self._knowledge, self._decoder = knowledge, decoder
         # A second route comes upon many of the first one's chains.
-        self._states = lru_cache(maxsize=8)(self._encoded)
+        self._states = lru_cache(maxsize=24)(self._encoded)
 
     def read(self, question: str, excerpts: list[Excerpt], widen: Widen | None = None) -> Reading:
         """`widen` gives the lists that go beyond the excerpts."""

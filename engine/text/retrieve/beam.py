@@ -41,7 +41,10 @@ class Retrieval:
 
 
 def find_paths(
-    candidates: Callable[[Nodes], Sequence[int]], scorer: Scorer, beam: int = BEAM
+    candidates: Callable[[Nodes], Sequence[int]],
+    scorer: Scorer,
+    beam: int = BEAM,
+    longest: int = MAX_PASSAGES,
 ) -> Retrieval:
     found = Retrieval([], {})
     live = [Path((), 1.0)]
@@ -49,7 +52,7 @@ def find_paths(
         longer = []
         for rank, path in enumerate(live):
             # Ending costs no encoding, so a few paths that just miss the beam may still do that.
-            must_end = rank >= beam or len(path.nodes) == MAX_PASSAGES
+            must_end = rank >= beam or len(path.nodes) == longest
             step = scorer.step(path.nodes, [] if must_end else candidates(path.nodes))
             if path.nodes:
                 found.paths.append(path._replace(end=step.end))

@@ -62,7 +62,8 @@ def _heard(
     run: Run[Gold, TextModels], router: Router, given: Sources
 ) -> Iterator[dict[str, Tensor]]:
     """What is heard of each question is kept on disk, so that a stopped run does not ask again."""
-    made_from = digest_of(run.models.fingerprint("system2", "parser"), *PROPOSAL_FEATURES.names)
+    networks = run.models.fingerprint("system2", "splitter", "chains", "parser")
+    made_from = digest_of(networks, *PROPOSAL_FEATURES.names)
     folder = run.scratch(f"heard-{made_from}")
     folder.mkdir(parents=True, exist_ok=True)
     own = cache(lambda source: Sources(indexed(source, run.scratch("indexes")), embed=embed))

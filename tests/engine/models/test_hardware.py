@@ -67,7 +67,8 @@ def test_a_question_is_answered_without_any_private_call(monkeypatch):
     monkeypatch.setattr(torch.ops, "onednn", SimpleNamespace())
     monkeypatch.setenv("HOPGRAPH_PRECISION", "int8")
     source = GivenText.of("The lease was signed by Ingrid Aas.")
-    assert TextRoute(TextModels()).propose(source, "Who signed?").answer.text == "Ingrid Aas"
+    proposal = TextRoute(TextModels()).propose(lambda _: source, "Who signed?")
+    assert proposal.answer.text == "Ingrid Aas"
 
 
 def test_an_unknown_precision_is_refused(monkeypatch):

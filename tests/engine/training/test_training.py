@@ -14,6 +14,7 @@ from engine.text.concepts.enrichment import concepts_of
 from engine.text.excerpts import path_excerpts
 from engine.text.layout import Layout
 from engine.text.read.system1 import System1
+from engine.text.steps.splitting import splits_of
 from kb.passage import Passage
 
 PLACES = [("Elm Mill", "Ivo Lund", "Graz"), ("Ash Hall", "Eva Roos", "Delft")]
@@ -118,6 +119,37 @@ def test_the_comparer_learns_and_the_rest_of_the_reader_stays(cli, jsonl, tmp_pa
     assert {key.split(".")[0] for key in before if not before[key].equal(after[key])} == {
         "comparer"
     }
+
+
+def test_the_splitter_learns_to_leave_a_question_whole(cli, tmp_path):
+    question = QUESTIONS[0]["question"]
+    (tmp_path / "marked.txt").write_text(f"{question}\nWho employs [@the cook of Ash Hall]?\n")
+    trained = train(cli, "splitter", tmp_path / "marked.txt", tmp_path, "--epochs", 30, "--rate", 1)
+    before, after = (splits_of(question, shared_models(own, "cpu")[0]) for own in (None, trained))
+    assert before[0].asked == "Who is the builder of Elm Mill?"
+    assert sum(split.probability for split in after) < 0.2
+
+
+def test_marks_that_do_not_pair_up_are_refused(cli, tmp_path):
+    (tmp_path / "marked.txt").write_text("Who employs [the cook of Ash Hall?\n")
+    result = cli("train", "splitter", tmp_path / "marked.txt", "--out", tmp_path)
+    assert (result.code, "do not pair up" in result.err) == (1, True)
+
+
+def test_the_choice_among_chains_follows_the_new_labels(cli, jsonl, tmp_path):
+    context = [["Ivo Lund", ["Ivo Lund is a son of Karl Lund."]]]
+    context += [["Karl Lund", ["Karl Lund is a son of Anton Lund."]]]
+    question = "Who is the paternal grandfather of Ivo Lund?"
+    line = {"question": question, "answer": "Nobody", "context": context}
+    data = jsonl("q.jsonl", [line | {"supporting_facts": [[title, 0] for title, _ in context]}])
+    trained = train(cli, "chains", data, tmp_path, "--epochs", 40, "--rate", 1)
+    documents = [{"title": title, "sentences": sentences} for title, sentences in context]
+    before, after = (
+        engine.answer(question, context=documents, weights=own, min_confidence=0)
+        for own in (None, trained)
+    )
+    assert before.text == "Anton Lund"
+    assert after.confidence < before.confidence - 0.2
 
 
 @pytest.fixture

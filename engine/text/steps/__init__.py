@@ -1,0 +1,1 @@
+"""Answers a question in steps, each of which asks a simpler question."""

@@ -1,0 +1,74 @@
+"""Puts a question to the splitter, and turns its marks into splits."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from engine.models.text_models import TextModels
+from engine.text.steps.splits import Split
+from kb.text.names import Span, proper_names
+from nn.splitter import WORD_FEATURES
+from nn.tokens import Role
+
+Encode = Callable[[Sequence[int]], Tensor]
+MAX_WORDS = 80
+_WORD = re.compile(r"['\u2019][sS]\b|\w+|\S")
+_FRAME = "Question: "
+_CONSIDERED, _LEAST = 8, 0.05
+_FEWEST_ITEMS = {Role.EACH: 2, Role.CHOICE: 3}
+
+
+def words_of(question: str) -> list[Span]:
+    return [Span(*word.span()) for word in _WORD.finditer(question)]
+
+
+def described(question: str, tokenizer: Tokenizer, encode: Encode) -> tuple[Tensor, Tensor]:
+    """For each word, the mean of its tokens' vectors, and its features."""
+    words, names = words_of(question), proper_names(question)
+    encoding = tokenizer.encode(_FRAME + question)
+    tokens, bounds = torch.tensor(encoding.offsets) - len(_FRAME), torch.tensor(words)
+    own = ((tokens[:, 0] < bounds[:, 1:]) & (tokens[:, 1] > bounds[:, :1])).float()
+    states = own @ encode(encoding.ids).float().cpu() / own.sum(1, keepdim=True).clamp(min=1)
+    rows = [
+        WORD_FEATURES.row(
+            word={
+                "is_capital": question[word.start].isupper(),
+                "is_number": question[word.start].isdigit(),
+                "is_sign": not question[word.start].isalnum(),
+                "in_name": any(name.holds(word) for name in names),
+            }
+        )
+        for word in words
+    ]
+    return states, torch.tensor(rows, dtype=torch.float)
+
+
+@torch.no_grad()
+def splits_of(question: str, models: TextModels, encode: Encode | None = None) -> list[Split]:
+    """The likely parts, best first. Their probabilities leave the rest for "no part"."""
+    words = words_of(question)
+    if not 1 < len(words) <= MAX_WORDS:
+        return []
+    states, features = described(question, models.reader_tokenizer, encode or models.encoder)
+    marked = models.splitter(states[None], features[None], torch.tensor([len(words)]))
+    odds, is_joint = marked.likelihoods()[0][0].exp(), (marked.joints[0] > 0).tolist()
+    splits = []
+    for place in odds.sum(2).flatten().topk(min(_CONSIDERED, len(words))).indices.tolist():
+        first, last = divmod(place, len(words))
+        role, probability = Role(int(odds[first, last].argmax())), float(odds[first, last].sum())
+        marks = [(words[n], is_joint[n] and role.is_list) for n in range(first, last + 1)]
+        pieces = tuple(_pieces(marks))
+        if probability >= _LEAST and len(pieces) >= _FEWEST_ITEMS.get(role, 1):
+            splits.append(Split(question, role, pieces, probability))
+    return splits
+
+
+def _pieces(marks: list[tuple[Span, bool]]) -> Iterator[Span]:
+    for is_joint, run in groupby(marks, key=lambda mark: mark[1]):
+        words = [word for word, _ in run]
+        if not is_joint:
+            yield Span(words[0].start, words[-1].end)

@@ -1,0 +1,1 @@
+"""Trains the stage of System 2 that chooses among whole chains."""

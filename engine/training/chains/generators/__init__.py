@@ -1,0 +1,1 @@
+"""Generated questions that are answered in steps."""

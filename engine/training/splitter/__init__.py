@@ -1,0 +1,1 @@
+"""Trains the splitter on questions whose parts are marked."""
