@@ -53,6 +53,16 @@ def test_asking_by_keyboard_shows_the_chain_and_the_graph(page, demo):
     expect(page.locator(".details h3")).to_have_text(EXAMPLES[0])
 
 
+def test_each_step_heads_its_own_evidence(page, demo):
+    page.goto(demo)
+    page.keyboard.type("What did the mother of the author of Frankenstein write?\n")
+    expect(page.locator("#evidence .step")).to_have_count(3)
+    expect(page.locator("#evidence .step").nth(1)).to_have_text(
+        "Who is the mother of Mary Shelley? → Mary Wollstonecraft"
+    )
+    assert page.evaluate(f"{NODES}('.step.chosen').length") == 2
+
+
 def test_an_example_can_be_copied_and_shared_on_a_narrow_screen(page, demo):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(demo)
