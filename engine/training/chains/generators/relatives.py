@@ -2,19 +2,11 @@
 
 from random import Random
 
+from engine.training.reader.generators.chains import KIN
 from engine.training.reader.generators.names import record
 from engine.training.reader.generators.world import RELATIONS, WORKS, Thing, entry, follow, invent
 
-_KIN = {
-    "paternal grandfather": ("father", "father"),
-    "paternal grandmother": ("father", "mother"),
-    "maternal grandfather": ("mother", "father"),
-    "maternal grandmother": ("mother", "mother"),
-    "father-in-law": ("spouse", "father"),
-    "mother-in-law": ("spouse", "mother"),
-    "grandchild": ("child", "child"),
-    "uncle": ("father", "brother"),
-}
+_COMMON_KIN = list(KIN.items())[:8]
 _ASKING = ("Who is {name}'s {kin}?", "Who is the {kin} of {name}?", "Who was the {kin} of {name}?")
 # Whether the later birth wins, and the questions.
 _OLDER = {
@@ -36,7 +28,7 @@ def relative(number: int) -> dict[str, object]:
 
 def _kin(random: Random) -> tuple[list[Page], str, str]:
     """The relation that the word ends in is stated of both people, so the nearer one tempts."""
-    (kin, (first, second)), start = random.choice(list(_KIN.items())), invent("person", random)
+    (kin, (first, second)), start = random.choice(_COMMON_KIN), invent("person", random)
     between = follow(start, first, random)
     pages: list[Page] = [(start, [first, second], first), (between, [second, "school"], second)]
     question = random.choice(_ASKING).format(name=start.name, kin=kin)

@@ -6,7 +6,7 @@ from engine.training.reader.generators.names import record
 from engine.training.reader.generators.world import RELATIONS, WORKS, Thing, entry, follow, invent
 
 # One word for two relations.
-_KIN = {
+KIN = {
     "paternal grandfather": ("father", "father"),
     "paternal grandmother": ("father", "mother"),
     "maternal grandfather": ("mother", "father"),
@@ -49,7 +49,7 @@ def chain(number: int) -> dict[str, object]:
 
 
 def _kinship(random: Random) -> tuple[list[Thing], tuple[str, ...], str]:
-    kin, steps = random.choice([*_KIN.items(), *list(_KIN.items())[:6]])
+    kin, steps = random.choice([*KIN.items(), *list(KIN.items())[:6]])
     things = [invent("person", random)]
     for step in steps:
         things.append(follow(things[-1], step, random))
