@@ -1,6 +1,7 @@
 """Puts a question to the splitter, and turns its marks into splits."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
@@ -56,15 +57,27 @@ def splits_of(question: str, models: TextModels, encode: Encode | None = None) -
     states, features = described(question, models.reader_tokenizer, encode or models.encoder)
     marked = models.splitter(states[None], features[None], torch.tensor([len(words)]))
     odds, is_joint = marked.likelihoods()[0][0].exp(), (marked.joints[0] > 0).tolist()
-    splits = []
+    found: dict[tuple[Role, tuple[Span, ...]], float] = defaultdict(float)
     for place in odds.sum(2).flatten().topk(min(_CONSIDERED, len(words))).indices.tolist():
         first, last = divmod(place, len(words))
         role, probability = Role(int(odds[first, last].argmax())), float(odds[first, last].sum())
+        last = _closing(question, words, first, last)
         marks = [(words[n], is_joint[n] and role.is_list) for n in range(first, last + 1)]
-        pieces = tuple(_pieces(marks))
-        if probability >= _LEAST and len(pieces) >= _FEWEST_ITEMS.get(role, 1):
-            splits.append(Split(question, role, pieces, probability))
-    return splits
+        found[role, tuple(_pieces(marks))] += probability
+    return [
+        Split(question, role, pieces, probability)
+        for (role, pieces), probability in sorted(found.items(), key=lambda own: -own[1])
+        if probability >= _LEAST and len(pieces) >= _FEWEST_ITEMS.get(role, 1)
+    ]
+
+
+def _closing(question: str, words: list[Span], first: int, last: int) -> int:
+    """The last word of a part, so that a bracket which it opens closes within it."""
+    for end in range(last, len(words)):
+        text = question[words[first].start : words[end].end]
+        if text.count("(") <= text.count(")"):
+            return end
+    return last
 
 
 def _pieces(marks: list[tuple[Span, bool]]) -> Iterator[Span]:

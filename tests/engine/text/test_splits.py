@@ -66,6 +66,12 @@ def test_a_word_for_two_relations_is_spelled_out(question, meanings):
             "Which is the longest, the Po, the Inn or the Elbe?",
             "Which is the longest, the Po or the Inn?",
         ),
+        ("Is Cambridge, Ontario and Leeds both in Canada?", "Is Cambridge, Ontario in Canada?"),
+        ("Are both Ficus and Aloe endemic to the same region?", None),
+        (
+            "Which singer is the president of marketing at Island Records: Ida Lund or Bo Berg?",
+            None,
+        ),
         ("Who composed Peer Gynt?", None),
         ("How many days of leave do I get?", None),
     ],
@@ -73,6 +79,13 @@ def test_a_word_for_two_relations_is_spelled_out(question, meanings):
 def test_the_splitter_marks_the_part_that_comes_first(question, asked):
     splits = splits_of(question, shared_models(None, "cpu")[0])
     assert next((own.asked for own in splits if own.probability > 0.5), None) == asked
+
+
+def test_a_part_closes_the_bracket_that_it_opens():
+    question = "Where was the place of death of the director of film The Glass Key'S Echo (Film)?"
+    splits = splits_of(question, shared_models(None, "cpu")[0])
+    assert splits
+    assert all(own.asked.count("(") == own.asked.count(")") for own in splits)
 
 
 @given(
