@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 
 from engine.answers import Answer, Fact, Proposal
+from engine.facts.coverage import takes_one_hop, unexplained
 from kb.text.overlap import answer_f1, answer_words
 from kb.text.words import terms
-from nn.confidence import PROPOSAL_FEATURES, Confidence
+from nn.confidence import PROPOSAL_FEATURES, RELAYED, Confidence
 from nn.features import Group, odds
 
-_SPARE_TERMS = 2  # "who plays" needs no node of a semantic graph, but "born in Leeds" does
 _SAME_ANSWER = 0.8  # by F1
 
 
@@ -22,6 +22,7 @@ class Hearing(NamedTuple):
     proposals: Sequence[Proposal]
     has_both_sources: bool = False
     is_over: bool = True  # no route is left to ask
+    has_part: float = 0.0  # the probability that the question describes a thing on its way
 
     def described(self) -> tuple[Tensor, Tensor]:
         """What the network takes. A route that has no answer gets a row of zeros."""
@@ -43,17 +44,21 @@ class Hearing(NamedTuple):
             own |= {f"is_{kind}": answer.kind == kind for kind in kinds} | dict(proposal.signals)
         elif answer.source == "kb":
             # The parser learned from questions that facts can answer. Beside text, many are not.
-            left = _unexplained(answer) * self.has_both_sources
+            left = unexplained(answer) * self.has_both_sources
             share = left / (len(terms(answer.question)) or 1)
             own |= {"unexplained": min(left, 6) / 2, "unexplained_share": 2 * share}
+            own["stops_short"] = 2 * self.has_part * takes_one_hop(answer)
+        else:
+            own |= dict.fromkeys(RELAYED, 0.0) | dict(proposal.signals)
         return {answer.source: own}
 
     def _beside_others(self, answer: Answer) -> Group:
         others = [p.answer for p in self.proposals if p.answer.text and p.answer is not answer]
         rivals = [other for other in others if not is_same(other.text, answer.text)]
         agreeing = [other.confidence for other in others if is_same(other.text, answer.text)]
-        by_source = {rival.source: 2 * rival.confidence for rival in rivals}
-        outright = (r for r in rivals if r.source == "kb" and not _unexplained(r))
+        surest_last = sorted(rivals, key=lambda rival: rival.confidence)
+        by_source = {rival.source: 2 * rival.confidence for rival in surest_last}
+        outright = (r for r in rivals if r.source == "kb" and not unexplained(r))
         return {
             "exists": 1,
             "odds": 2 * odds(answer.confidence),
@@ -74,12 +79,6 @@ def is_same(one: str | None, other: str | None) -> bool:
     if one is None or other is None:
         return False
     return one == other or answer_f1(answer_words(one), answer_words(other)) >= _SAME_ANSWER
-
-
-def _unexplained(parsed: Answer) -> int:
-    """How many of the question's terms, beyond a few, no node of its semantic graph has."""
-    labelled = terms(" ".join(parsed.graphs["semantic"].label))
-    return max(len(set(terms(parsed.question)).difference(labelled)) - _SPARE_TERMS, 0)
 
 
 def _goes_beyond(chain: Answer, other: Answer) -> bool:

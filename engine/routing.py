@@ -1,12 +1,14 @@
 """Puts a question to text, to facts and to both, until one route is sure or all have spoken."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 
-from engine.answers import Answer
+from engine.answers import Answer, Proposal
 from engine.confidence import Hearing
 from engine.decision import decide
 from engine.facts.route import FactRoute
+from engine.hybrid.relay import Relay
 from engine.hybrid.route import HybridRoute
 from engine.models.shared import shared_models
 from engine.settings import Knowledge, Part
@@ -30,7 +32,11 @@ class Router:
         self._text_models = text_models
         self._text = TextRoute(text_models, without, knowledge, encode)
         self._facts = FactRoute(parser_models, without)
-        self._hybrid = None if Part.HYBRID in without else HybridRoute(self._text, parser_models)
+        self._hybrids: list[Relay | HybridRoute] = []
+        if not {Part.HYBRID, Part.STEPS, Part.HOPS}.intersection(without):
+            self._hybrids.append(Relay(self._text, self._facts))
+        if Part.HYBRID not in without:
+            self._hybrids.append(HybridRoute(self._text, parser_models))
 
     def answer(self, sources: Opened, question: str, min_confidence: float) -> Answer:
         for hearing in self.hearings(sources, question):
@@ -46,13 +52,15 @@ class Router:
     def hearings(self, sources: Opened, question: str) -> Iterator[Hearing]:
         """What has been said after each route. The facts are asked first, being the quickest."""
         passages, facts = sources
-        heard = [] if facts is None else [self._facts.propose(facts, question)]
-        has_both = passages is not None and facts is not None
-        if heard:
-            yield Hearing([*heard], has_both, is_over=not has_both)
+        routes: list[Callable[[], Proposal | None]] = []
+        if facts is not None:
+            routes.append(partial(self._facts.propose, facts, question))
         if passages is not None:
-            heard.append(self._text.propose(lambda _: passages, question))
-            yield Hearing([*heard], has_both, is_over=not (has_both and self._hybrid))
-        if passages is not None and facts is not None and self._hybrid:
-            heard += filter(None, [self._hybrid.propose(passages, facts, question)])
-            yield Hearing(heard, has_both)
+            routes.append(partial(self._text.propose, lambda _: passages, question))
+        has_both, heard = len(routes) > 1, list[Proposal]()
+        if passages is not None and facts is not None:
+            routes += (partial(way.propose, passages, facts, question) for way in self._hybrids)
+        has_part = self._text.has_part(question) if has_both else 0.0
+        for route in routes:
+            heard += filter(None, [route()])
+            yield Hearing([*heard], has_both, route is routes[-1], has_part)

@@ -60,6 +60,17 @@ class CognitiveGraph:
         """A simpler question that was asked on the way, with one of its answers."""
         return self._node(("step", question, answer), f"{question} → {answer}", None)
 
+    def append(self, other: Data, after: int, reason: Reason) -> list[int]:
+        """Adds another question's graph, with a node in that question's place.
+
+        Gives the number that each of its nodes has here.
+        """
+        nodes = list(enumerate(zip(other.kind, other.label, other.passage, strict=True)))[1:]
+        numbers = [after, *(self._node((kind, "", str(n)), *own) for n, (kind, *own) in nodes)]
+        for (source, target), link in zip(other.edge_index.T.tolist(), other.link, strict=True):
+            self.connect(numbers[source], numbers[target], reason if source == QUESTION else link)
+        return numbers
+
     def connect(self, source: int, target: int, reason: Reason) -> None:
         """The first reason for an edge is the one that is kept."""
         edge = torch.tensor([[source], [target]])

@@ -10,11 +10,13 @@ _EVERY_ROUTE = (
     "rival_hybrid outright_facts passed_through"
 ).split()
 _READ = "is_list is_quote is_option is_chain is_given affinity complete_odds sections rows".split()
+_STEPPED = "has_chains in_steps depth".split()
+RELAYED = "is_relay parsed_odds unexplained".split()
 PROPOSAL_FEATURES = Features(
     "proposal",
-    text=(*_EVERY_ROUTE, *_READ),
-    kb=(*_EVERY_ROUTE, "unexplained", "unexplained_share"),
-    hybrid=_EVERY_ROUTE,
+    text=(*_EVERY_ROUTE, *_READ, *_STEPPED),
+    kb=(*_EVERY_ROUTE, "unexplained", "unexplained_share", "stops_short"),
+    hybrid=(*_EVERY_ROUTE, *RELAYED),
 )
 
 

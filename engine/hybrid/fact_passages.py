@@ -36,6 +36,10 @@ class Statement(NamedTuple):
 Statements = dict[str, dict[str, Statement]]  # by passage id, and by sentence
 
 
+def fact_passage(iri: str, name: str, sentences: tuple[str, ...]) -> Passage:
+    return Passage(iri, iri, sentences, name, _SOURCE)
+
+
 def states_facts(passage: Passage | None) -> bool:
     return passage is not None and passage.source == _SOURCE
 
@@ -105,7 +109,7 @@ class FactPassages:
             own = [self._statement(thing, triple, shown) for triple in triples]
             sentences = tuple(statement.sentence for statement in own)
             self._statements.setdefault(iri, {}).update(zip(sentences, own, strict=True))
-            self._passages[thing] = Passage(iri, iri, sentences, thing.names[0], _SOURCE)
+            self._passages[thing] = fact_passage(iri, thing.names[0], sentences)
         return [self._passages[thing] for thing in things if self._passages[thing].sentences]
 
     def _triples(self, things: list[Named]) -> list[list[Triple]]:

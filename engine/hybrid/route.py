@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import cache
 
-from torch_geometric.data import Data
-
 from engine.answers import Answer, Evidence, Proposal
 from engine.facts.execute import result_of
-from engine.hybrid.fact_passages import FactPassages, Statement, Statements, states_facts
+from engine.hybrid.fact_passages import FactPassages, Statement, Statements
+from engine.hybrid.graphs import mark_entities
 from engine.models.parser_models import ParserModels
 from engine.text.route import TextRoute
 from graphs.semantic.data import to_data
@@ -46,7 +45,7 @@ class HybridRoute:
             for item in answer.evidence
         ]
         for name in ("cognitive", "links"):
-            _mark_entities(answer.graphs[name])
+            mark_entities(answer.graphs[name])
         return Proposal(answer, answer.evidence[:-1])
 
     def _closeness(self, question: str) -> Callable[[list[str]], list[float]]:
@@ -65,10 +64,3 @@ def _add_query(answer: Answer, stated: dict[Evidence, Statement], kb: KnowledgeB
     if final and (result := result_of(step, kb)).values:
         answer.values, answer.truncated, answer.kind = result.values, result.truncated, "query"
         answer.text = ", ".join(value.label for value in result.values)
-
-
-def _mark_entities(graph: Data) -> None:
-    graph.iri = [passage.id if states_facts(passage) else None for passage in graph.passage]
-    graph.kind = [
-        "entity" if iri else kind for iri, kind in zip(graph.iri, graph.kind, strict=True)
-    ]

@@ -94,7 +94,12 @@ class TextRoute:
         if not ways:
             return Proposal(answer, nearest(whole))
         fill_in(answer, ways)
-        return Proposal(answer, nearest(whole), _signals(ways[0]))
+        return Proposal(answer, nearest(whole), _signals(ways[0], chains))
+
+    def has_part(self, question: str) -> float:
+        """The probability that it describes a thing which must be found first."""
+        splits = self.splits(spelled_out(question)[0])
+        return sum(split.probability for split in splits if not split.role.is_list)
 
     @torch.no_grad()
     def scored(self, source_for: SourceFor, question: str, one_hop: bool = False) -> Exploration:
@@ -162,9 +167,14 @@ def _way_to(guess: Guess, question: str) -> Way:
     return Way((Step(question, guess, 0),), nodes)
 
 
-def _signals(way: Way) -> dict[str, float]:
-    """What the confidence is told of the last reading."""
+def _signals(way: Way, chains: ChainGraph | None) -> dict[str, float]:
+    """What the confidence is told of the last reading, and of the steps."""
     guess = way.chain[-1].guess
     known = dict(zip(NODE_FEATURES.names, guess.found.graph.x[guess.node].tolist(), strict=True))
     signals = {name: known[f"reading.{name}"] for name in _SIGNALS}
-    return signals | {"is_chain": len(way.chain) > 1 or not known["reading.is_single"]}
+    return signals | {
+        "is_chain": len(way.chain) > 1 or not known["reading.is_single"],
+        "has_chains": chains is not None,
+        "in_steps": len(way.chain) > 1,
+        "depth": max(len(chains.stepwise[0]) - 2, 0) if chains else 0,
+    }

@@ -63,7 +63,7 @@ _ROUTED = {
     "wikidata/tune-complex": (10, "index-both"),
     "hotpotqa/tune": (45, "index-both"),
     "2wiki/tune": (30, "index-2wiki"),
-    "musique/tune": (30, "index-musique"),
+    "musique/tune": (60, "index-musique"),
 }
 _HURRIED = 0.15
 _EMPTY = "Is it?|What?|Who did?|why|How much is it?|Can I?|Where is that?|help|Does it?|When?"
@@ -125,7 +125,7 @@ def _for_routes(files: Files) -> Iterator[Record]:
     chains = [
         q for q in held if q.get("type") == "compositional" and len(q.get("evidences", ())) == 2
     ]
-    for hop, own in enumerate((chains[:25], chains[25:60])):
+    for hop, own in enumerate((chains[:40], chains[40:75])):
         yield from split_source(own, taught, hop, files.out / f"split-{hop}")
     yield from files.written("one-hop-held")[-40:]
 

@@ -9,13 +9,14 @@ from engine.decision import decide
 from engine.models.shared import shared_models
 from nn.confidence import PROPOSAL_FEATURES
 
-READ = "is_chain is_given affinity complete_odds sections rows".split()
+READ = "is_chain is_given affinity complete_odds sections rows has_chains in_steps depth".split()
 
 
 def proposal(text, confidence, source, so_far=(), question="Who built the old mill in Leeds?"):
-    graphs = {"semantic": Data(label=["?answer", "Leeds"])}
+    graphs = {"semantic": Data(label=["?answer", "Leeds"], kind=["answer", "entity"])}
     said = {"text": text, "confidence": confidence, "source": source, "graphs": graphs}
-    return Proposal(Answer(question=question, **said), so_far, dict.fromkeys(READ, 0))
+    signals = dict.fromkeys(READ, 0) if source == "text" else {}
+    return Proposal(Answer(question=question, **said), so_far, signals)
 
 
 def trusted(*proposals):
