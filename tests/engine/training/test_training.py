@@ -177,7 +177,7 @@ def test_calibrating_system2_on_its_errors_makes_it_less_sure(cli, jsonl, tmp_pa
     wary = train(cli, "system2", data, tmp_path / "wary", "--epochs", 1, "--calibrate", errors)
     assert changed_tensors(plain, wary, "system2") == {"calibration"}
     assert asked(plain).text == asked(wary).text == "Graz"
-    assert asked(wary).confidence < asked(plain).confidence - 0.1
+    assert 1 - asked(wary).confidence > 3 * (1 - asked(plain).confidence)
 
 
 def test_calibrating_the_parser_on_its_errors_makes_it_less_sure(cli, jsonl, facts, tmp_path):
