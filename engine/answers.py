@@ -36,7 +36,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Fact:
-    """One triple that the answer's query matched. `text` is the same in labels."""
+    """A triple that the answer's query matched, or what it computed. `text` says it in words."""
 
     subject: str
     predicate: str
@@ -80,6 +80,8 @@ class Answer:
     confidence: float = 0.0
     source: str | None = None
     values: list[Value] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)  # where a query gives several
+    rows: list[list[Value]] = field(default_factory=list)
     truncated: bool = False
     evidence: list[Evidence | Fact] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
@@ -111,6 +113,7 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as `hopgraph ask --json` prints it."""
+        table = {"columns": list(self.columns), "rows": list(map(_plain, self.rows))}
         return {
             "id": self.id,
             "question": self.question,
@@ -119,6 +122,7 @@ class Answer:
             "confidence": self.confidence,
             "source": self.source,
             "values": _plain(self.values),
+            **(table if self.columns else {}),
             "truncated": self.truncated,
             "evidence": _plain(self.evidence),
             "steps": _plain(self.steps),
@@ -136,6 +140,7 @@ class Proposal(NamedTuple):
     answer: Answer
     so_far: Sequence[Evidence | Fact] = ()
     signals: Mapping[str, float] = {}  # features of a reading, for the confidence
+    is_computed: bool = False  # by a plan over tables
 
 
 def _plain(records: list[Any]) -> list[dict[str, Any]]:

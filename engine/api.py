@@ -108,6 +108,10 @@ class Engine:
         """As `show`, a passage at a time."""
         return map(_shown, self._sources.index.passages(list(map(str, _flattened(targets)))))
 
+    def triples(self) -> Iterator[str]:
+        """The index's tables as lines of N-Triples, which an answer's `sparql` can be run on."""
+        return self._sources.index.triples()
+
     def answer(
         self,
         question: str,
@@ -126,7 +130,7 @@ class Engine:
 
         def attempt() -> Answer:
             if graph == GraphName.SEMANTIC:
-                sources = Opened(None, self._sources.facts())
+                sources = self._sources.without_text()
             else:
                 sources = self._sources.open(asked) if given is None else Opened(given, None)
             router = self._router(Knowledge.ALL if needs_knowledge else self._knowledge)
@@ -152,7 +156,7 @@ class Engine:
 
     def warm_up(self) -> None:
         """Fails now if a source or a model is missing, and spares the first caller the wait."""
-        if self._context is None and self._sources.open("").facts:
+        if self._context is None and any(self._sources.open("")[1:]):
             self.answer("Who is ready?", for_graph=GraphName.SEMANTIC)
         self.answer("Who is ready?", context="The reader is ready.")
         self._router(self._knowledge).load_on_demand_models()

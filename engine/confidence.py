@@ -39,9 +39,15 @@ class Hearing(NamedTuple):
         if answer.source is None:
             return {}
         own = dict(self._beside_others(answer))
+        if proposal.is_computed:
+            own["is_look_up"] = proposal.signals["is_look_up"]
+            return {"computed": {**own, **self._beside_text(answer)}}
+        plans = [p.signals["wants_computing"] for p in self.proposals if p.is_computed]
+        own |= {"beside_plans": bool(plans), "wants_computing": 2 * max(plans, default=0)}
         if answer.source == "text":
             kinds = ("list", "quote", "option")
             own |= {f"is_{kind}": answer.kind == kind for kind in kinds} | dict(proposal.signals)
+            own["row_for_computing"] = own["wants_computing"] * own["rows"]
         elif answer.source == "kb":
             # The parser learned from questions that facts can answer. Beside text, many are not.
             left = unexplained(answer) * self.has_both_sources
@@ -57,8 +63,8 @@ class Hearing(NamedTuple):
         rivals = [other for other in others if not is_same(other.text, answer.text)]
         agreeing = [other.confidence for other in others if is_same(other.text, answer.text)]
         surest_last = sorted(rivals, key=lambda rival: rival.confidence)
-        by_source = {rival.source: 2 * rival.confidence for rival in surest_last}
-        outright = (r for r in rivals if r.source == "kb" and not unexplained(r))
+        by_source = {self._route(rival): 2 * rival.confidence for rival in surest_last}
+        outright = (r for r in rivals if self._route(r) == "kb" and not unexplained(r))
         return {
             "exists": 1,
             "odds": 2 * odds(answer.confidence),
@@ -70,9 +76,21 @@ class Hearing(NamedTuple):
             "rival_text": by_source.get("text", 0),
             "rival_facts": by_source.get("kb", 0),
             "rival_hybrid": by_source.get("hybrid", 0),
+            "rival_computed": by_source.get("computed", 0),
             "outright_facts": 2 * sum(rival.confidence for rival in outright),
             "passed_through": 3 * sum(r.confidence for r in rivals if _goes_beyond(r, answer)),
         }
+
+    def _beside_text(self, answer: Answer) -> Group:
+        """A query knows more than a reading of one row, but nothing of what prose says."""
+        read = (p for p in self.proposals if p.answer.source == "text" and p.answer.text)
+        rival = next((p for p in read if not is_same(p.answer.text, answer.text)), None)
+        weight, rows = (2 * rival.answer.confidence, rival.signals["rows"]) if rival else (0, 0)
+        return {"rival_row": weight * rows, "rival_prose": weight * (1 - rows)}
+
+    def _route(self, answer: Answer) -> str | None:
+        is_computed = any(p.answer is answer and p.is_computed for p in self.proposals)
+        return "computed" if is_computed else answer.source
 
 
 def is_same(one: str | None, other: str | None) -> bool:

@@ -19,6 +19,7 @@ def decide(heard: Sequence[Proposal], confidences: Sequence[float], threshold: f
     best = ranked[0].answer
     # Facts that agree with a passage also say which thing is meant, and by what query.
     agreeing = [p.answer for p in ranked if is_same(p.answer.text, best.text)]
+    agreeing = [other for other in agreeing if other is best or not _cites_rows(other)]
     answer = next((other for other in agreeing if other.sparql), best)
     answer.confidence = best.confidence
     for other in (proposal.answer for proposal in ranked if proposal.answer is not answer):
@@ -26,6 +27,10 @@ def decide(heard: Sequence[Proposal], confidences: Sequence[float], threshold: f
     if answer.text is None or answer.confidence < threshold:
         return _abstention(answer, [proposal for proposal in ranked if proposal.so_far])
     return answer
+
+
+def _cites_rows(answer: Answer) -> bool:
+    return answer.source == "kb" and any(isinstance(item, Evidence) for item in answer.evidence)
 
 
 def _absorb(best: Answer, other: Answer) -> None:

@@ -1,4 +1,4 @@
-"""Puts a question to text, to facts and to both, until one route is sure or all have spoken."""
+"""Puts a question to tables, facts and text, until one route is sure or all have spoken."""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -8,6 +8,7 @@ from engine.answers import Answer, Proposal
 from engine.confidence import Hearing
 from engine.decision import decide
 from engine.facts.route import FactRoute
+from engine.facts.table_route import TableRoute
 from engine.hybrid.relay import Relay
 from engine.hybrid.route import HybridRoute
 from engine.models.shared import shared_models
@@ -32,6 +33,8 @@ class Router:
         self._text_models = text_models
         self._text = TextRoute(text_models, without, knowledge, encode)
         self._facts = FactRoute(parser_models, without)
+        self._tables = TableRoute(text_models, parser_models, without, encode)
+        self._may_plan = Part.PLANS not in without
         self._hybrids: list[Relay | HybridRoute] = []
         if not {Part.HYBRID, Part.STEPS, Part.HOPS}.intersection(without):
             self._hybrids.append(Relay(self._text, self._facts))
@@ -50,14 +53,16 @@ class Router:
         self._text_models.decoder.eval()
 
     def hearings(self, sources: Opened, question: str) -> Iterator[Hearing]:
-        """What has been said after each route. The facts are asked first, being the quickest."""
-        passages, facts = sources
+        """What has been said after each route. Text is asked late, being the slowest."""
+        passages, facts, tables = sources
         routes: list[Callable[[], Proposal | None]] = []
+        if self._may_plan or not (facts or passages):
+            routes += (partial(self._tables.propose, own, question) for own in tables)
         if facts is not None:
             routes.append(partial(self._facts.propose, facts, question))
         if passages is not None:
             routes.append(partial(self._text.propose, lambda _: passages, question))
-        has_both, heard = len(routes) > 1, list[Proposal]()
+        has_both, heard = passages is not None and facts is not None, list[Proposal]()
         if passages is not None and facts is not None:
             routes += (partial(way.propose, passages, facts, question) for way in self._hybrids)
         has_part = self._text.has_part(question) if has_both else 0.0

@@ -17,6 +17,7 @@ class Part(StrEnum):
     SYSTEM2 = "system2"
     HYBRID = "hybrid"  # hops between text and facts
     EDGES = "edges"  # beyond the first
+    PLANS = "plans"  # computing over tables and classes
     GATES = "gates"
     STRUCTURE = "structure"  # nodes are pooled, with no messages
 

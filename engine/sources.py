@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # each backend is imported when it is used, so that `--help` 
     from kb.mediawiki.client import Wiki
     from kb.rdf.knowledge_base import KnowledgeBase
     from kb.source import PassageSource
+    from kb.tables.source import Tables
     from kb.vectors import Embed
 
 _log = logging.getLogger("hopgraph")
@@ -28,6 +29,7 @@ _log = logging.getLogger("hopgraph")
 class Opened(NamedTuple):
     passages: PassageSource | None
     facts: KnowledgeBase | None
+    tables: tuple[Tables, ...] = ()  # of files, and the classes of the facts
 
 
 class Sources:
@@ -54,6 +56,7 @@ class Sources:
         self._named = index or (None if is_outside else os.environ.get("HOPGRAPH_INDEX"))
         self.is_demo = not self._named and not is_outside
         self._connected: dict[str | None, KnowledgeBase] = {}
+        self._described: Tables | None = None
 
     @cached_property
     def index(self) -> Index:
@@ -85,12 +88,20 @@ class Sources:
             from kb.mediawiki.source import WikiPages
 
             texts.append(WikiPages(self._wiki, question))
-        return Opened(Combined(*texts) if len(texts) > 1 else next(iter(texts), None), facts)
+        passages = Combined(*texts) if len(texts) > 1 else next(iter(texts), None)
+        tables = (stores and stores.tables, facts and self._classes(stores, facts))
+        return Opened(
+            passages, facts, tuple(own for own in tables if own and own.catalogue.columns)
+        )
 
     def facts(self) -> KnowledgeBase:
         if facts := self.open("").facts:
             return facts
         raise InputError("there are no facts to ask: add an RDF file, or give an endpoint")
+
+    def without_text(self) -> Opened:
+        _, facts, tables = self.open("")
+        return Opened(None, facts if tables else self.facts(), tables)
 
     def close(self) -> None:
         if "index" in vars(self):
@@ -108,6 +119,17 @@ class Sources:
             self._connected[url] = self._connect(url)
         kb = self._connected[url]
         return kb.with_names(indexed[url]) if url in indexed else kb
+
+    def _classes(self, stores: Generation | None, facts: KnowledgeBase) -> Tables | None:
+        """An endpoint is read through only if it was added, as it then was for its names."""
+        from kb.tables.source import Tables
+
+        if stores and facts is stores.facts:
+            return stores.classes
+        indexed = stores.endpoint_names.values() if stores else ()
+        if self._described is None and (self._graph is not None or facts.lookup in indexed):
+            self._described = Tables.of_graph(facts)
+        return self._described
 
     def _connect(self, url: str | None) -> KnowledgeBase:
         from kb.rdf import remote_names

@@ -136,7 +136,11 @@ class PassageStore:
         return [self._best(self._phrase(stems(name)), preferred, limit) for name in names]
 
     def neighbours(self, passage: Passage, reach: int = 1) -> list[Passage]:
-        return self._at(place_of(passage), passage.positions_within(reach))
+        return self.at(passage, passage.positions_within(reach))
+
+    def at(self, passage: Passage, positions: Sequence[int]) -> list[Passage]:
+        """Those at these positions of the passage's document, in order."""
+        return self._at(place_of(passage), positions) if positions else []
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
         return [rarity(self._searcher.doc_freq("text", term), len(self)) for term in terms]

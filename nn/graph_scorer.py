@@ -8,7 +8,9 @@ from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
 from torch_geometric.data import Data
 from torch_geometric.nn import GatedGraphConv, GraphConv, global_mean_pool
 
+from graphs.semantic.computed_data import COMPUTING_KINDS
 from graphs.semantic.data import KINDS, Direction
+from graphs.semantic.structure import Function, Sign
 from nn.features import FeatureLinear, Features
 from nn.guide import Trigger
 from nn.sentence_encoder import MEANING
@@ -30,9 +32,25 @@ NODE_FEATURES = Features(
         "same_as_parent claims_hold is_deep"
     ).split(),
 )
-_IS_ANSWER = NODE_FEATURES.names.index("kind.answer")
+COMPUTED_FEATURES = Features(
+    "computed node",
+    kind=(*KINDS, *COMPUTING_KINDS),
+    column=(
+        "label_said is_label_whole likeness has_cell is_key is_date is_number is_text is_unique "
+        "is_place"
+    ).split(),
+    constant="fit is_whole is_unsaid is_absent is_number is_date is_repeated".split(),
+    function=(function.name.lower() for function in Function),
+    sign=(sign.name.lower() for sign in Sign),
+    order="descending is_single is_sorted".split(),
+    plan="log_probability probability behind_best least_sure_step emptied length tables".split(),
+    unused="cell part name number negation words word_share label_words".split(),
+    result=(
+        "values is_single is_zero is_every_row ties mentioned is_date is_number is_long columns "
+        "denies_unasked"
+    ).split(),
+)
 _WIDTH, _LABEL = 48, 24
-_STEPS = 6  # a relation is a node, so this reaches three edges from the answer
 
 
 class Mixing(StrEnum):
@@ -46,12 +64,15 @@ class Mixing(StrEnum):
 class GraphScorer(Module):
     """A graph's vector is the last state of its answer node. A logit of 0 means "no graph"."""
 
-    def __init__(self, mixing: Mixing = Mixing.GATED) -> None:
+    def __init__(
+        self, mixing: Mixing = Mixing.GATED, features: Features = NODE_FEATURES, steps: int = 6
+    ) -> None:
+        """A relation is a node, so six steps reach three edges from the answer."""
         super().__init__()
-        self.mixing = mixing
+        self.mixing, self.steps = mixing, steps
         self.label = Sequential(Dropout(0.3), Linear(MEANING, _LABEL, bias=False))
         self.question = Sequential(Dropout(0.3), Linear(MEANING, _LABEL))
-        self.start = FeatureLinear(NODE_FEATURES, _WIDTH, learned=_LABEL)
+        self.start = FeatureLinear(features, _WIDTH, learned=_LABEL)
         if mixing != Mixing.POOLED:  # one layer in a loop shares its weights between steps
             self.step = (
                 GatedGraphConv(_WIDTH, 1) if mixing == Mixing.GATED else GraphConv(_WIDTH, _WIDTH)
@@ -68,11 +89,11 @@ class GraphScorer(Module):
         asked = self.question(graphs.question * MEANING**0.5)[graphs.batch]
         labels = self.label(graphs.meaning * MEANING**0.5)
         h = first = torch.tanh(self.start(torch.cat([graphs.x, labels * asked / 2], dim=1)))
-        answers = graphs.x[:, _IS_ANSWER] > 0
+        answers = graphs.x[:, self.start.features.names.index("kind.answer")] > 0
         if self.mixing == Mixing.POOLED:
             vectors = global_mean_pool(h, graphs.batch)
         else:
-            for _ in range(_STEPS):
+            for _ in range(self.steps):
                 h = self.step(h, graphs.edge_index)
                 h = h if self.mixing == Mixing.GATED else torch.tanh(h)
             vectors = h[answers]

@@ -58,11 +58,16 @@ def show(
     targets: Annotated[list[str] | None, Argument(metavar="PATH_OR_ID")] = None,
     index: Index = None,
     as_json: AsJson = False,
+    triples: Annotated[bool, Option("--triples", help="All tables, as N-Triples.")] = False,
 ) -> None:
     """Print what was read from files, folders or ids; by default, from all."""
+    if triples and (targets or as_json):
+        raise BadParameter("--triples takes no path, no id and no --json")
     with Engine(index) as qa:
         passages = qa.iter_show(targets or ())
-        if as_json:
+        if triples:
+            sys.stdout.writelines(f"{line}\n" for line in qa.triples())
+        elif as_json:
             sys.stdout.writelines(f"{json.dumps(passage)}\n" for passage in passages)
         else:
             show_passages(passages)

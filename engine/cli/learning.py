@@ -23,6 +23,7 @@ class Model(StrEnum):
     CONFIDENCE = "confidence"
     PARSER = "parser"
     SCORER = "scorer"
+    PLANNER = "planner"
     KNOWLEDGE = "knowledge"
     WORDNET = "wordnet"
     NELL = "nell"

@@ -8,6 +8,7 @@ from engine.answers import Answer, Evidence, Fact
 from kb.text.printable import printable
 
 if TYPE_CHECKING:
+    from rich.table import Table
     from rich.text import Text
 
 _LONGEST_SENTENCE = 400
@@ -23,6 +24,8 @@ def show_answer(answer: Answer) -> None:
         for value in answer.values:
             console.print(Text(printable(f"- {value.label}"), "bold green"))
         console.print(Text(rating, "dim"))
+    elif answer.rows:
+        console.print(_table(answer), Text(rating, "dim"))
     else:
         said = printable(f"“{answer}”" if answer.kind == "quote" else str(answer))
         console.print(Text.assemble((said, "bold green"), (f"  {rating}".rstrip(), "dim")))
@@ -52,6 +55,17 @@ def show_passages(passages: Iterable[dict[str, Any]]) -> None:
             for line in passage["text"].split("\n"):
                 print(f"    {printable(line)}")
         print()
+
+
+def _table(answer: Answer) -> "Table":
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    headings = (Column(Text(printable(name)), overflow="fold") for name in answer.columns)
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in answer.rows:
+        table.add_row(*(Text(printable(value.label), "green") for value in row))
+    return table
 
 
 def _evidence_lines(answer: Answer, in_colour: bool) -> Iterator["Text"]:

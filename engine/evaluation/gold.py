@@ -25,6 +25,7 @@ class Gold:
     support: set[tuple[str, int]] | None = None
     category: str | None = None
     is_fact: bool = False  # the answers are one set of values, not alternatives
+    is_table: bool = False  # and they are cells, as those are written
     quotes: list[str] | None = None
     items: list[str] = field(default_factory=list)
     source: Path | None = None  # the file, folder or index that it is asked of
@@ -56,7 +57,8 @@ def _of_question(record: Record, own_context: bool) -> Gold:
     line = {"id": record.get("_id", record.get("id")), "question": record["question"]}
     if "answers" in record:
         values = [str(value) for value in record["answers"] or ()]
-        return Gold(line, values, category=record.get("shape") or record.get("type"), is_fact=True)
+        category = record.get("shape") or record.get("type")
+        return Gold(line, values, category=category, is_fact=True, is_table="database" in record)
     answers = [
         (text or "").strip() for text in (record["answer"], *record.get("answer_aliases", ()))
     ]

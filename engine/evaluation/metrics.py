@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.evaluation.gold import Gold
 from engine.evaluation.serving import covers, is_served
-from engine.evaluation.values import value_overlap
+from engine.evaluation.values import cell_overlap, value_overlap
 from kb.text.overlap import answer_words, f1, precision_recall
 
 Result = Mapping[str, Any]  # an answer's `to_dict()`
@@ -34,13 +34,14 @@ def measures(gold: Gold, result: Result) -> dict[str, float]:
         precision, recall = precision_recall(list(cited), list(gold.support))
         found["support_f1"] = f1(precision, recall)
         found["joint_f1"] = f1(precision * overlap[0], recall * overlap[1])
-    return found if gold.quotes is None else found | _of_quoted(gold, result)
+    has_right = gold.quotes is not None or gold.is_table
+    return found | _of_serving(gold, result) if has_right else found
 
 
 def is_right(gold: Gold, result: Result) -> bool:
     """What an answer's confidence is the probability of."""
     if gold.is_fact:
-        return f1(*_overlap(gold, result)[0]) >= 0.5
+        return f1(*_overlap(gold, result)[0]) >= (0.9 if gold.is_table else 0.5)
     return is_served(gold.wanted, result["answer"], [value["label"] for value in result["values"]])
 
 
@@ -65,7 +66,7 @@ def calibration_error(answers: Sequence[tuple[float, bool]]) -> float:
     return sum(abs(sum(gaps)) for gaps in bins.values()) / len(answers)
 
 
-def _of_quoted(gold: Gold, result: Result) -> dict[str, float]:
+def _of_serving(gold: Gold, result: Result) -> dict[str, float]:
     names = ["right", *([f"right[{gold.category}]"] if gold.category else [])]
     names += ["right[answerable]"] if any(gold.answers) else []
     names += ["precision"] if result["answer"] is not None else []
@@ -78,6 +79,9 @@ def _of_quoted(gold: Gold, result: Result) -> dict[str, float]:
 
 def _overlap(gold: Gold, result: Result) -> tuple[tuple[float, float], bool]:
     """Precision and recall against the nearest gold answer, and whether the match is exact."""
+    if gold.is_table:
+        overlap = cell_overlap((value["label"] for value in result["values"]), gold.answers)
+        return overlap, overlap == (1, 1)
     if gold.is_fact:
         overlap = value_overlap((value["value"] for value in result["values"]), gold.answers)
         return overlap, overlap == (1, 1)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pyoxigraph import BlankNode, Variable
 
 from engine.answers import Fact, Value
-from graphs.semantic.sparql import MAX_VALUES, Pattern, Where, to_sparql
-from graphs.semantic.structure import ANSWER, KEY, Form, SemanticGraph
+from graphs.semantic.sparql import Pattern, Where, to_sparql
+from graphs.semantic.structure import ANSWER, KEY, MAX_VALUES, Form, SemanticGraph
 from kb.errors import ServiceError
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, number_of, sort_of, with_prefixes

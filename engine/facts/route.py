@@ -11,13 +11,12 @@ from engine.facts.grow.grower import GraphGrower
 from engine.facts.grow.search import GraphCandidate, find_graphs
 from engine.facts.link.question import Question
 from engine.facts.score.features import CandidateFeatures
-from engine.facts.score.ranking import ALTERNATIVES, Parse, choices
+from engine.facts.score.ranking import ALTERNATIVES, Parse, choices, mixing_of
 from engine.models.parser_models import ParserModels
 from engine.settings import Part
 from graphs.semantic.data import to_data
 from graphs.semantic.structure import Form, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
-from nn.graph_scorer import GraphScorer, Mixing
 from nn.parser import Parser
 
 _MOST_GRAPHS, _LABELS_SHOWN = 120, 5
@@ -45,7 +44,7 @@ class FactRoute:
 
     @torch.no_grad()
     def propose(self, kb: KnowledgeBase, text: str) -> Proposal:
-        parse, scorer = self.parse(kb, text), self._scorer()
+        parse, scorer = self.parse(kb, text), self._models.parser.scorer(mixing_of(self._without))
         answer = Answer(question=text, graphs={"semantic": to_data(SemanticGraph())})
         if not parse.graphs:
             return Proposal(answer)
@@ -64,13 +63,6 @@ class FactRoute:
         ]
         answer.alternatives = _alternatives(runners_up[:ALTERNATIVES], kb)
         return Proposal(answer)
-
-    def _scorer(self) -> GraphScorer:
-        if Part.STRUCTURE in self._without:
-            return self._models.parser.scorer(Mixing.POOLED)
-        return self._models.parser.scorer(
-            Mixing.UNGATED if Part.GATES in self._without else Mixing.GATED
-        )
 
 
 def _fill(answer: Answer, graph: SemanticGraph, kb: KnowledgeBase) -> None:

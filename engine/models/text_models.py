@@ -26,6 +26,7 @@ from nn.frozen_encoder import FrozenEncoder
 from nn.int8 import quantise
 from nn.knowledge import BASES, KnowledgeLayers
 from nn.path_retriever import PathRetriever
+from nn.planner import Planner
 from nn.reader import Reader
 from nn.splitter import Splitter
 from nn.system2 import System2
@@ -102,6 +103,10 @@ class TextModels:
         return self.trainable_chains().eval().requires_grad_(False)
 
     @cached_property
+    def planner(self) -> Planner:
+        return self.trainable_planner().eval().requires_grad_(False)
+
+    @cached_property
     def knowledge(self) -> KnowledgeLayers:
         return self.trainable_knowledge().eval().requires_grad_(False)
 
@@ -143,6 +148,9 @@ class TextModels:
 
     def trainable_chains(self, from_scratch: bool = False) -> ChainJudge:
         return self._ready(ChainJudge(), "chains", from_scratch).cpu()
+
+    def trainable_planner(self, from_scratch: bool = False) -> Planner:
+        return self._ready(Planner(self.encoder.dim), "planner", from_scratch).cpu()
 
     def trainable_knowledge(self, from_scratch: bool = False) -> KnowledgeLayers:
         return self._ready(KnowledgeLayers(), "knowledge", from_scratch)

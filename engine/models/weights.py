@@ -26,6 +26,7 @@ NETWORKS = (
     "splitter",
     "chains",
     "parser",
+    "planner",
     "confidence",
     "knowledge",
     "wordnet",

@@ -5,6 +5,7 @@ data=$1 out=$2 made=$2/data first=$2/first second=$2/second third=$2/third
 python -m engine.training.prepare "$data" "$made"
 python -m engine.training.prepare_documents "$data" "$made"
 python -m engine.training.prepare_steps "$data" "$made"
+python -m engine.training.prepare_tables "$data" "$made"
 afresh() { hopgraph train "$@" --from-scratch; }
 refine() { hopgraph train "$@" --weights "$from" --out "$to"; }
 
@@ -46,6 +47,10 @@ hopgraph train system2 "$made"/{folders,workplaces,dossiers,renamed,remarks,curt
 # The fourth takes questions in steps.
 afresh splitter "$made/marked.txt" --out "$out"
 afresh chains "$made/chains-held.jsonl" --limit 1520 --out "$out"
+
+# The fifth computes over tables.
+afresh planner "$data/spider/train.jsonl.gz" "$made"/{wtq,sheets,wider,unanswerable,workplace-tables}.jsonl \
+    --calibrate "$data/spider/tune.jsonl.gz" --calibrate "$made/wtq-tune.jsonl" --out "$out"
 
 afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$out"
 afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$out"  # not shipped

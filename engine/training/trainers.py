@@ -20,6 +20,8 @@ from engine.training.knowledge.train import train_knowledge
 from engine.training.labelled import read_labelled
 from engine.training.parser.gold import read_fact_questions
 from engine.training.parser.train import train_parser
+from engine.training.planner.questions import read_table_questions
+from engine.training.planner.train import train_planner
 from engine.training.reader.comparer import train_comparer
 from engine.training.reader.train import train_reader
 from engine.training.retriever.train import train_retriever
@@ -80,6 +82,9 @@ def train(name: str, request: Request) -> Path:
     if name == "parser":
         run = request.run(read_fact_questions, ParserModels(weights, request.device))
         train_parser(run, sources().facts())
+    elif name == "planner":
+        run = request.run(read_table_questions, TextModels(weights, request.device))
+        train_planner(run, ParserModels(weights, request.device).meanings)
     elif name == "confidence":
         run = request.run(read_questions, TextModels(weights, request.device))
         train_confidence(run, cached_router(run, weights, request.device), sources())

@@ -3,10 +3,11 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-import torch
-from pyoxigraph import NamedNode, Variable
+from pyoxigraph import Variable
 from torch_geometric.data import Data
 
+from graphs.semantic.computed_data import computed_data
+from graphs.semantic.nodes import Nodes
 from graphs.semantic.structure import (
     ANSWER,
     DATE,
@@ -33,13 +34,6 @@ class Use(NamedTuple):
     direction: Direction
 
 
-class Joint(NamedTuple):
-    """What an edge of the `Data` means. Each has a twin that runs back, for message passing."""
-
-    via: str
-    clue: None = None
-
-
 KINDS = ("answer", "variable", "entity", "class", "relation", "qualifier", "order", "year", "test")
 
 
@@ -58,6 +52,8 @@ def uses(graph: SemanticGraph) -> list[list[Use]]:
 
 def to_data(graph: SemanticGraph) -> Data:
     """Node 0 is the answer. `part` has the entity or the use of a relation that a node is."""
+    if graph.shown:
+        return computed_data(graph)
     builder = _Builder(graph)
     for edge, used in zip(graph.edges, uses(graph), strict=True):
         builder.add_edge(edge, used)
@@ -68,20 +64,19 @@ def to_data(graph: SemanticGraph) -> Data:
     return builder.data()
 
 
-class _Builder:
+class _Builder(Nodes):
     def __init__(self, graph: SemanticGraph) -> None:
+        super().__init__()
         self._graph, self._nodes = graph, dict[Node, int]()
-        self._rows: list[tuple[str, str, Entity | Use | None]] = []
-        self._joints: list[tuple[int, int, str]] = []
         asked = {Form.SELECT: str(ANSWER), Form.COUNT: f"count of {ANSWER}", Form.ASK: "yes or no"}
         self._nodes[ANSWER] = self.new("answer", asked[graph.form])
 
     def add_edge(self, edge: Edge, used: list[Use]) -> None:
-        middle = self.new("relation", edge.relation.label, used[0])
+        middle = self.new("relation", edge.relation.label, used[0], edge.relation.property)
         self.join(self.node(edge.subject), middle, "subject")
         self.join(middle, self.node(edge.object, "class" if edge.is_class else "entity"), "object")
         for use, (_, node) in zip(used[1:], edge.qualifiers, strict=True):
-            qualifier = self.new("qualifier", use.relation.label, use)
+            qualifier = self.new("qualifier", use.relation.label, use, use.relation.property)
             self.join(middle, qualifier, "qualifier")
             self.join(qualifier, self.node(node), "object")
         if edge.year is not None:
@@ -89,34 +84,10 @@ class _Builder:
 
     def node(self, node: Node, kind: str = "entity") -> int:
         if node not in self._nodes and isinstance(node, Entity):
-            self._nodes[node] = self.new(kind, node.label, node)
+            self._nodes[node] = self.new(kind, node.label, node, node.term)
         elif node not in self._nodes and isinstance(node, Variable):
             self._nodes[node] = self._variable(node)
         return self._nodes[node]
-
-    def new(self, kind: str, label: str, part: Entity | Use | None = None) -> int:
-        self._rows.append((kind, label, part))
-        return len(self._rows) - 1
-
-    def join(self, source: int, target: int, via: str) -> None:
-        self._joints.append((source, target, via))
-
-    def data(self) -> Data:
-        kinds, labels, parts = map(list, zip(*self._rows, strict=True))
-        one_way = (
-            torch.tensor([joint[:2] for joint in self._joints], dtype=torch.long).view(-1, 2).T
-        )
-        links = [Joint(via) for *_, via in self._joints] + [Joint("back")] * len(self._joints)
-        both_ways = torch.cat([one_way, one_way.flip(0)], dim=1)
-        return Data(
-            edge_index=both_ways,
-            num_nodes=len(kinds),
-            kind=kinds,
-            label=labels,
-            part=parts,
-            iri=list(map(_iri, parts)),
-            link=links,
-        )
 
     def _variable(self, variable: Variable) -> int:
         if variable == KEY:
@@ -126,8 +97,3 @@ class _Builder:
             if variable == DATE
             else self.new("variable", str(variable))
         )
-
-
-def _iri(part: Entity | Use | None) -> str | None:
-    term = part.relation.property if isinstance(part, Use) else part.term if part else None
-    return term.value if isinstance(term, NamedNode) else None

@@ -4,11 +4,20 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Variable
 
-from graphs.semantic.structure import ANSWER, DATE, KEY, Edge, Entity, Form, Node, SemanticGraph
+from graphs.semantic.computing import Query
+from graphs.semantic.structure import (
+    ANSWER,
+    DATE,
+    KEY,
+    MAX_VALUES,
+    Edge,
+    Entity,
+    Form,
+    Node,
+    SemanticGraph,
+)
 from kb.rdf.terms import Term, comment, with_prefixes
 from kb.rdf.vocabulary import PlainRdf, Role
-
-MAX_VALUES = 1000
 
 
 class Pattern(NamedTuple):
@@ -102,6 +111,8 @@ class Where:
 
 def to_sparql(graph: SemanticGraph, vocabulary: PlainRdf) -> str:
     """One more row than MAX_VALUES is asked for, which shows whether the result was cut."""
+    if graph.shown:
+        return Query(graph).exported()
     where = str(Where(graph, vocabulary))
     known = f"  {vocabulary.known(ANSWER)}\n"
     if graph.form == Form.ASK:

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode, Variable
 
 from kb.rdf.terms import Sort
+from kb.tables.schema import Column, Value
 from kb.text.names import Span
 
-MAX_EDGES = 3
+MAX_EDGES = 4  # one fewer in a Wikibase, whose hubs make long paths slow
+MAX_VALUES = 1000
 ANSWER = Variable("answer")
 KEY = Variable("key")  # what the answers are ordered by
 DATE = Variable("date")  # what must lie in the graph's year
@@ -43,6 +45,79 @@ class Form(Enum):
     ASK = "ask"
 
 
+class Function(Enum):
+    PLAIN = ""
+    COUNT = "count"
+    SUM = "sum"
+    MEAN = "mean"
+    LEAST = "least"
+    MOST = "greatest"
+    SPREAD = "difference"  # between the greatest and the least
+
+
+class Sign(Enum):
+    EQUALS = "is"
+    DIFFERS = "is not"
+    LESS = "is below"
+    AT_MOST = "is at most"
+    MORE = "is above"
+    AT_LEAST = "is at least"
+    CONTAINS = "contains"
+    OMITS = "does not contain"
+    STARTS = "starts with"
+    ENDS = "ends with"
+    FOLLOWS = "follows"  # is one more than
+    PRECEDES = "precedes"
+
+    @property
+    def is_order(self) -> bool:
+        return self in (Sign.LESS, Sign.AT_MOST, Sign.MORE, Sign.AT_LEAST)
+
+    @property
+    def is_about_words(self) -> bool:
+        return self in (Sign.CONTAINS, Sign.OMITS, Sign.STARTS, Sign.ENDS)
+
+
+class Measure(NamedTuple):
+    """A column's value in one match of the graph, or a function of it over many."""
+
+    variable: Variable
+    column: Column
+    function: Function = Function.PLAIN
+
+    @property
+    def is_plain(self) -> bool:
+        return self.function == Function.PLAIN
+
+
+class Constant(NamedTuple):
+    """What a question compares with. A date is the start of its ISO form, or `--03` for March."""
+
+    values: tuple[Value, ...]  # its spellings in the data
+    label: str
+    span: Span  # in the question
+
+
+class Comparison(NamedTuple):
+    measure: Measure
+    sign: Sign
+    operand: "Constant | SemanticGraph"
+
+
+class Scope(NamedTuple):
+    """A further graph that must have a match, or must have none. It shares one variable."""
+
+    graph: "SemanticGraph"
+    anchor: Variable
+    is_negated: bool
+
+
+class Order(NamedTuple):
+    measure: Measure
+    descending: bool
+    limit: int | None = None
+
+
 @dataclass(frozen=True)
 class Edge:
     subject: Node
@@ -52,6 +127,8 @@ class Edge:
     year: int | None = None  # in which the statement must hold
     is_class: bool = False  # the object is a class of the subject
     deep: bool = False  # members of its subclasses count too
+    column: Column | None = None  # of a table, where the graph is computed
+    is_optional: bool = False
 
     @property
     def is_statement(self) -> bool:
@@ -70,12 +147,30 @@ class Edge:
 
 @dataclass(frozen=True)
 class SemanticGraph:
+    """One that starts from a class is computed: it says what is `shown`, and has no ANSWER."""
+
     edges: tuple[Edge, ...] = ()
     year: int | None = None  # of DATE
     descending: bool | None = None  # keep only the answer with the largest, or smallest, KEY
     form: Form = Form.SELECT
     claimed: tuple[Entity, ...] = ()  # for ASK: each of these is an answer
     test: tuple[Operator, Decimal] | None = None  # for ASK: some answer passes this
+    shown: tuple[Measure, ...] = ()
+    conditions: tuple[tuple[Comparison, ...], ...] = ()  # one of each must hold
+    scopes: tuple[Scope, ...] = ()
+    groups: tuple[Measure, ...] = ()
+    order: Order | None = None
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [comparison for choice in self.conditions for comparison in choice]
+
+    def with_inner_graphs(self) -> Iterator["SemanticGraph"]:
+        yield self
+        operands = (comparison.operand for comparison in self.comparisons)
+        for inner in (*operands, *(scope.graph for scope in self.scopes)):
+            if isinstance(inner, SemanticGraph):
+                yield from inner.with_inner_graphs()
 
     @cached_property
     def entities(self) -> list[Entity]:

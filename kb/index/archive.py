@@ -69,6 +69,12 @@ def read_passages(root: Path, source: Source) -> Iterator[Passage]:
             yield from map(passage_from_json, BufferedReader(file))
 
 
+def read_rows(root: Path, source: Source) -> Iterator[Passage]:
+    """The passages that are rows of tables. The others are not even parsed."""
+    with gzip.open(root / source.archive, "rb") as file:
+        yield from (passage_from_json(line) for line in BufferedReader(file) if b'"row":' in line)
+
+
 def read_names(root: Path, source: Source) -> Iterator[Named]:
     with gzip.open(root / source.archive, "rb") as lines:
         yield from map(named_from_json, lines)

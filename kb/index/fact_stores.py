@@ -1,26 +1,22 @@
-"""Builds and opens an index's stores of triples and of names."""
+"""Builds and opens an index's stores of triples, and of their names and classes."""
 
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 
-import pyoxigraph
-
 from kb.index.archive import read_names
 from kb.index.manifest import Manifest, Store
+from kb.index.triple_files import changed_store, count_triples, store_in_memory
 from kb.progress import counted
 from kb.rdf import name_index
 from kb.rdf.backend import OxigraphBackend
-from kb.rdf.files import rdf_format
-from kb.rdf.knowledge_base import KnowledgeBase
+from kb.rdf.knowledge_base import Facts, KnowledgeBase
 from kb.rdf.name_index import NameIndex
 from kb.rdf.names import Named, NameSource, gather_names
 from kb.rdf.wikibase import detect_vocabulary
-from kb.readers.compression import opened
+from kb.tables.catalogue import CATALOGUE, CATALOGUE_SCHEMA, Catalogue
+from kb.tables.source import Tables
 
 _TRIPLES_SCHEMA = 1
-_SLOW_LOAD = 500_000  # triples
-_log = logging.getLogger("hopgraph")
 
 
 def open_facts(root: Path, manifest: Manifest) -> KnowledgeBase | None:
@@ -31,12 +27,16 @@ def open_facts(root: Path, manifest: Manifest) -> KnowledgeBase | None:
     if triples:
         backend = OxigraphBackend.open(root / triples.folder)
     else:
-        backend = OxigraphBackend(
-            _load(pyoxigraph.Store(), root, manifest, manifest.holding("triples"))
-        )
+        backend = OxigraphBackend(store_in_memory(root, manifest))
     if not names:
         return KnowledgeBase.indexing(backend)
     return KnowledgeBase(backend, detect_vocabulary(backend), NameIndex.open(root / names.folder))
+
+
+def open_classes(root: Path, manifest: Manifest, facts: KnowledgeBase) -> Tables:
+    if store := manifest.usable(root, "classes", CATALOGUE_SCHEMA):
+        return Tables(Catalogue.open(root / store.folder / CATALOGUE), facts)
+    return Tables.of_graph(facts)
 
 
 def open_endpoint_names(root: Path, manifest: Manifest, url: str) -> NameSource:
@@ -51,20 +51,20 @@ def build_facts(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]:
     if not new.count("triples"):
         return {}
     if triples and names and not outdated and not fresh:
-        return {"triples": triples, "names": names}
+        classes = old.usable(root, "classes", CATALOGUE_SCHEMA)
+        classes = classes or _build_classes(root, new, OxigraphBackend.open(root / triples.folder))
+        return {"triples": triples, "names": names, "classes": classes}
     folder = new.folder_for("triples")
     (root / folder).parent.mkdir(exist_ok=True)
-    # Two files may state one triple, so taking a file's triples out means loading the rest anew.
-    if triples and not outdated:
-        pyoxigraph.Store.read_only(str(root / triples.folder)).backup(root / folder)
-    else:
-        fresh = list(new.holding("triples"))
-    store = _load(pyoxigraph.Store(root / folder), root, new, fresh)
-    store.flush()
+    kept = root / triples.folder if triples else None
+    store = changed_store(root, kept, root / folder, old, new)
     backend = OxigraphBackend(store)
     things = gather_names(backend, detect_vocabulary(backend))
-    names = _build_names(root, new.folder_for("names"), things)
-    return {"triples": Store(folder, _TRIPLES_SCHEMA, size=len(store)), "names": names}
+    return {
+        "triples": Store(folder, _TRIPLES_SCHEMA, size=count_triples(store)),
+        "names": _build_names(root, new.folder_for("names"), things),
+        "classes": _build_classes(root, new, backend),
+    }
 
 
 def build_endpoint_names(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]:
@@ -88,14 +88,8 @@ def _build_names(root: Path, folder: str, things: Iterable[Named]) -> Store:
     return Store(folder, name_index.SCHEMA_VERSION)
 
 
-def _load(
-    store: pyoxigraph.Store, root: Path, manifest: Manifest, names: Iterable[str]
-) -> pyoxigraph.Store:
-    for name in names:
-        source = manifest.sources[name]
-        if source.counts["triples"] > _SLOW_LOAD:
-            _log.warning("Loading %s triples, then their names.", f"{source.counts['triples']:,}")
-        base = Path(name).as_uri() if Path(name).is_absolute() else None
-        with opened(root / source.archive) as file:
-            store.bulk_load(file, rdf_format(Path(source.archive)), base_iri=base)
-    return store
+def _build_classes(root: Path, manifest: Manifest, backend: OxigraphBackend) -> Store:
+    (root / (folder := manifest.folder_for("classes"))).mkdir(parents=True)
+    facts = Facts(backend, detect_vocabulary(backend))
+    Tables.of_graph(facts, root / folder / CATALOGUE).catalogue.close()
+    return Store(folder, CATALOGUE_SCHEMA)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +16,7 @@ from kb.index.archive import ARCHIVES, read_passages
 from kb.index.fact_stores import build_endpoint_names, build_facts
 from kb.index.manifest import MANIFEST, STORES, Manifest, Source
 from kb.index.passage_stores import build_passages
+from kb.index.table_stores import build_tables
 from kb.index.vector_stores import UNFINISHED, build_vectors
 from kb.passage import Passage
 from kb.vectors import Embed
@@ -45,7 +47,7 @@ class Draft:
     def publish(self) -> None:
         old = self._published
         new = Manifest(old.generation + 1, {}, self.sources)
-        for build in (build_passages, build_facts, build_endpoint_names):
+        for build in (build_passages, build_facts, build_endpoint_names, build_tables):
             new.stores |= build(self.root, old, new)
         new.stores |= build_vectors(self.root, old, new, self._embed, self._vectors_asked)
         if (new.stores, new.sources) != (old.stores, old.sources):
@@ -70,7 +72,13 @@ def writing(root: Path) -> Iterator[Draft]:
                 _sweep(root)
     except Timeout as error:
         raise StoreError(f"another writer holds the index at {root}; try again later") from error
-    except (OSError, EOFError, zlib.error, ValueError) as error:  # tantivy raises ValueError
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        sqlite3.Error,
+        ValueError,
+    ) as error:  # the last is tantivy's
         raise StoreError(f"cannot write the index at {root}: {error}") from error
     finally:
         if not existed:

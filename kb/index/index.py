@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kb.rdf.knowledge_base import KnowledgeBase
     from kb.rdf.names import NameSource
     from kb.source import PassageSource
+    from kb.tables.source import Tables
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Generation:
     size: int  # in passages
     facts: KnowledgeBase | None
     endpoint_names: dict[str, NameSource]  # by URL
+    tables: Tables | None = None  # of its files
+    classes: Tables | None = None  # of its facts
 
 
 class Index(Protocol):
@@ -34,6 +37,9 @@ class Index(Protocol):
 
     def passages(self, targets: list[str]) -> Iterator[Passage]:
         """Of these files, folders and ids, or else of everything, in the order of reading."""
+
+    def triples(self) -> Iterator[str]:
+        """Of its tables, as lines of N-Triples."""
 
     def current(self) -> Generation: ...
 

@@ -61,6 +61,10 @@ class LocalIndex:
         except (OSError, EOFError, ValueError, zlib.error) as error:
             raise StoreError(f"cannot read the index at {self.root}: {error}") from error
 
+    def triples(self) -> Iterator[str]:
+        tables = self.current().tables
+        return tables.lines() if tables else iter(())
+
     def current(self) -> Generation:
         """The generation that is published now."""
         while True:
@@ -80,15 +84,18 @@ class LocalIndex:
         self._opened = None
 
     def _open(self, manifest: Manifest) -> Generation:
-        from kb.index.fact_stores import open_endpoint_names, open_facts
+        from kb.index.fact_stores import open_classes, open_endpoint_names, open_facts
         from kb.index.passage_stores import open_passages
+        from kb.index.table_stores import open_tables
         from kb.index.vector_stores import open_vectors
 
         vectors = open_vectors(self.root, manifest, self._embed)
         passages = open_passages(self.root, manifest, vectors)
         facts = open_facts(self.root, manifest)
         names = {u: open_endpoint_names(self.root, manifest, u) for u in manifest.holding("names")}
-        return Generation(passages, len(passages), facts, names)
+        tables = open_tables(self.root, manifest, passages.at)
+        classes = open_classes(self.root, manifest, facts) if facts else None
+        return Generation(passages, len(passages), facts, names, tables, classes)
 
     def _stamp(self) -> tuple[int, int] | None:
         try:

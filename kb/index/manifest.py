@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ class Store:
     folder: str
     schema: int
     dropped: int = 0  # entries that are deleted but still weigh on the store's statistics
-    size: int = 0  # of a store of triples or vectors, which the sources' counts do not give
+    size: int = 0  # of a store of triples, tables or vectors, which the sources' counts do not give
 
 
 @dataclass
@@ -44,12 +45,13 @@ class Manifest:
         return sum(source.counts.get(what, 0) for source in self.sources.values())
 
     def summary(self) -> dict[str, int]:
-        triples, vectors = self.stores.get("triples"), self.stores.get("vectors")
+        sizes = defaultdict(int, {name: store.size for name, store in self.stores.items()})
         return {
             "documents": self.count("documents"),
             "passages": self.count("passages"),
-            "vectors": vectors.size if vectors else 0,
-            "triples": triples.size if triples else 0,
+            "vectors": sizes["vectors"],
+            "triples": sizes["triples"],
+            "tables": sizes["tables"],
             "endpoint_names": self.count("names"),
             "files": sum(Path(name).is_absolute() for name in self.sources),
         }

@@ -63,6 +63,9 @@ class OpenSearchIndex:
 
         return chosen_passages(self._manifest().sources, targets, passages_in, self._sources_of)
 
+    def triples(self) -> Iterator[str]:
+        return iter(())
+
     def current(self) -> Generation:
         embed = self._embed if self._check().takes_vectors else None
 

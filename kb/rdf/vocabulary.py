@@ -65,6 +65,10 @@ class PlainRdf:
             return None
         return predicate, Role.DIRECT
 
+    def is_own(self, class_: Term) -> bool:
+        """Whether it is a class of the graph's things, and not of its classes and properties."""
+        return not class_.value.startswith(_BOOKKEEPING)
+
     def predicate(self, property: NamedNode, role: Role) -> NamedNode:
         return property
 

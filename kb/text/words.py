@@ -1,10 +1,12 @@
 """Words as the index sees them: lower case, without accents, stemmed."""
 
+import re
 import unicodedata
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 _LONGEST_WORD = 80
+_INNER_BREAK = re.compile(r"[_\s]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 def _folding() -> TextAnalyzerBuilder:
@@ -30,6 +32,11 @@ STOP_STEMS = frozenset(STEMMER.analyze(_FUNCTION_WORDS))
 def composed(text: str) -> str:
     """Joins accents to their letters, since a combining mark would otherwise end a word."""
     return unicodedata.normalize("NFC", text)
+
+
+def spaced(name: str) -> str:
+    """`ratingDate` and `rating_date` as the words that they are made of."""
+    return _INNER_BREAK.sub(" ", name).strip()
 
 
 def words(text: str) -> list[str]:

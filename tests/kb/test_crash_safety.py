@@ -79,5 +79,5 @@ def test_a_killed_add_leaves_the_old_index_or_the_new(tmp_path):
     assert all(len(found) == FILES + 1 and len(set(found)) == 1 for found in seen)
     index.add(Additions([docs]))
     assert set(editions(index)) == {f"v{KILLS}"}
-    assert len(list((index.root / "stores").iterdir())) == 3
+    assert len(list((index.root / "stores").iterdir())) == 5
     assert len(list((index.root / "archives").iterdir())) == FILES + 1

@@ -61,6 +61,14 @@ def test_it_can_be_added_to_and_removed_from(unpacked, tmp_path):
         assert answers(qa, wanted) == wanted
 
 
+def test_its_tables_can_be_computed_over_after_the_next_add(unpacked):
+    with engine.Engine(unpacked("index")) as qa:
+        assert counts(qa, "tables") == [0]
+        qa.add({"text": "The van is green."})
+        answer = qa.answer("How many boats are there?")
+    assert (answer.text, [row.row for row in answer.evidence[1:]]) == ("2", [2, 3])
+
+
 def test_it_shows_what_it_read_and_reads_a_file_again(unpacked, tmp_path):
     index, page = unpacked("index"), tmp_path / "mill.md"
     page.write_bytes(FILES["mill.md"].encode())

@@ -10,7 +10,7 @@ from engine.facts.link.question import Question
 from graphs.semantic import actions
 from graphs.semantic.structure import ANSWER, Entity, Form
 from kb.rdf.knowledge_base import Facts
-from kb.rdf.terms import Sort, sort_of
+from kb.rdf.terms import Sort, Term, sort_of
 from kb.rdf.vocabulary import TYPE
 from kb.text.words import terms, words
 
@@ -28,6 +28,7 @@ def of_asked_type(
 ) -> list[GraphCandidate]:
     """Best prior first."""
     sensible = [candidate for candidate in candidates if _has_asked_form(candidate, question.text)]
+    sensible = _about_things(sensible, facts)
     if not (asked := _asked_classes(question, facts)):
         return sensible
     classes = facts.classes(term for c in sensible for term in (c.values or [])[:_CHECKED])
@@ -43,6 +44,24 @@ def of_asked_type(
             stated.append(_with_class(candidate, met[0], question, deep=met[0].term not in own))
     distinct = {candidate.graph: candidate for candidate in stated + kept}.values()
     return sorted(distinct, key=lambda c: c.prior, reverse=True) if has_member else sensible
+
+
+def _about_things(candidates: list[GraphCandidate], facts: Facts) -> list[GraphCandidate]:
+    """A vocabulary's own terms, such as "Datatype Property", are neither answers nor subjects."""
+    if facts.vocabulary.memberships != [TYPE]:
+        return candidates
+
+    def terms_of(candidate: GraphCandidate) -> list[Term]:
+        return [*(candidate.values or [])[:_CHECKED], *(e.term for e in candidate.graph.entities)]
+
+    classes = facts.classes(term for candidate in candidates for term in terms_of(candidate))
+
+    def is_bookkeeping(term: Term) -> bool:
+        is_property = any(class_.value.endswith("Property") for class_ in classes.get(term, ()))
+        is_declared = is_property and not any(map(facts.vocabulary.is_own, classes[term]))
+        return is_declared or (isinstance(term, NamedNode) and not facts.vocabulary.is_own(term))
+
+    return [c for c in candidates if not any(map(is_bookkeeping, terms_of(c)))]
 
 
 def _has_asked_form(candidate: GraphCandidate, question: str) -> bool:

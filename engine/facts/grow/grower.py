@@ -12,7 +12,7 @@ from engine.facts.grow.surroundings import Around, Surroundings
 from engine.facts.link.question import Question
 from graphs.semantic import actions
 from graphs.semantic.data import Direction, Use
-from graphs.semantic.structure import MAX_EDGES, Entity, Operator, Relation, SemanticGraph
+from graphs.semantic.structure import Entity, Operator, Relation, SemanticGraph
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, sort_of
 from kb.rdf.vocabulary import Role
@@ -54,7 +54,7 @@ class GraphGrower:
             yield from self._classes(around.candidate)
             yield from self._qualified(around)
             yield from self._ordered_or_dated(around)
-            if around.candidate.graph.size < MAX_EDGES:
+            if around.candidate.graph.size < self._world.most_edges(around.candidate.graph):
                 yield from self._joined(around.candidate)
                 yield from self._onward(around)
 

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from engine.facts.grow.probes import Probes, Seen
 from engine.facts.grow.search import GraphCandidate
 from engine.facts.link.question import Question
-from graphs.semantic.structure import ANSWER, MAX_EDGES, Relation
+from graphs.semantic.structure import ANSWER, MAX_EDGES, Relation, SemanticGraph
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, sort_of
 from kb.rdf.vocabulary import Role
@@ -51,6 +51,9 @@ class Surroundings:
     def relation(self, seen: Seen) -> Relation:
         return self._relations[_key(seen)]
 
+    def most_edges(self, graph: SemanticGraph) -> int:
+        return MAX_EDGES - (not self._facts.vocabulary.is_plain(graph.edges[-1].relation.property))
+
     def links(self, candidate: GraphCandidate) -> Iterator[Seen]:
         """The facts from its answers to the question's things, and to classes."""
         return (seen for term in candidate.values or () for seen in self._links.get(term, ()))
@@ -68,7 +71,7 @@ class Surroundings:
         is_plain = self._facts.vocabulary.is_plain(last.relation.property)
         if things:
             around.out = self.probes.out_of(things)
-        if things and graph.size < MAX_EDGES - 1 + is_plain:
+        if things and graph.size < self.most_edges(graph) - (not is_plain):
             around.into = self.probes.into(things)
         if things and is_plain and for_order:
             around.wrapped = self.probes.wrapped_numbers(things)

@@ -1,6 +1,6 @@
 """A question's graphs as the scorer takes them, and the results that its logits favour."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from torch_geometric.data import Batch, Data
 
 from engine.facts.grow.search import GraphCandidate
 from engine.facts.link.question import Question
+from engine.settings import Part
+from nn.graph_scorer import Mixing
 
 ALTERNATIVES = 3
 
@@ -23,20 +25,31 @@ class Parse:
     graphs: list[Data]
 
     def batch(self) -> Batch:
-        inputs = [
-            Data(x=g.x, edge_index=g.edge_index, meaning=g.meaning, prior=g.prior)
-            for g in self.graphs
-        ]
-        batch = Batch.from_data_list(inputs)
-        batch.question = self.question.meaning.expand(len(inputs), -1)
-        return batch
+        return batch_of(self.graphs, self.question.meaning)
 
     def outcomes(self) -> Tensor:
-        """A number for each graph, which is the same for graphs with the same result."""
-        numbers: dict[Hashable, int] = {}
-        return torch.tensor(
-            [numbers.setdefault(_outcome(c), len(numbers)) for c in self.candidates]
-        )
+        return numbered(map(_outcome, self.candidates))
+
+
+def batch_of(graphs: Sequence[Data], question: Tensor) -> Batch:
+    inputs = [
+        Data(x=g.x, edge_index=g.edge_index, meaning=g.meaning, prior=g.prior) for g in graphs
+    ]
+    batch = Batch.from_data_list(inputs)
+    batch.question = question.expand(len(inputs), -1)
+    return batch
+
+
+def numbered(results: Iterable[Hashable]) -> Tensor:
+    """A number for each graph, which is the same for graphs with the same result."""
+    numbers: dict[Hashable, int] = {}
+    return torch.tensor([numbers.setdefault(result, len(numbers)) for result in results])
+
+
+def mixing_of(without: Collection[Part]) -> Mixing:
+    if Part.STRUCTURE in without:
+        return Mixing.POOLED
+    return Mixing.UNGATED if Part.GATES in without else Mixing.GATED
 
 
 class Choice(NamedTuple):

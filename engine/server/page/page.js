@@ -40,7 +40,7 @@ function showAnswer(result) {
   const known = result.answer !== null;
   const percent = (confidence) => `${Math.round(100 * confidence)}%`;
   const items = result.kind === "list" && result.values.map((value) => element("li", {}, value.label));
-  byId("answer").replaceChildren(items ? element("ul", {}, ...items) : known ? result.answer : "I don’t know");
+  byId("answer").replaceChildren(result.rows ? table(result) : items ? element("ul", {}, ...items) : known ? result.answer : "I don’t know");
   byId("answer").className = known ? result.kind : "unknown";
   const rating = [`${percent(result.confidence)} confident`, SOURCES[result.source], `${result.seconds.toFixed(1)} s`];
   if (result.truncated) rating.push(`only the first ${result.values.length} values`);
@@ -58,9 +58,15 @@ function showAnswer(result) {
   showTabs(result.graphs, result.source === "kb" ? "semantic" : "cognitive");
 }
 
+function table({ columns, rows }) {
+  const line = (tag, texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
+  return element("table", {}, line("th", columns), ...rows.map((row) => line("td", row.map((value) => value.label))));
+}
+
 function evidenceItem(item, answer, step) {
   const place = [item.title || item.document, ...(item.headings ?? []), item.page && `page ${item.page}`, item.row && `row ${item.row}`];
-  const source = item.predicate ? "Fact" : [...new Set(place.filter(Boolean))].join(", ");
+  const stated = item.predicate === "urn:hopgraph:computed" ? "Computed" : "Fact";
+  const source = item.predicate ? stated : [...new Set(place.filter(Boolean))].join(", ");
   const letters = [...item.text]; // spans count code points
   const [start, end] = item.span ?? [0, 0];
   const [before, marked, after] = [[0, start], [start, end], [end]].map((range) => letters.slice(...range).join(""));

@@ -62,7 +62,7 @@ def _heard(
     run: Run[Gold, TextModels], router: Router, given: Sources
 ) -> Iterator[dict[str, Tensor]]:
     """What is heard of each question is kept on disk, so that a stopped run does not ask again."""
-    networks = run.models.fingerprint("system2", "splitter", "chains", "parser")
+    networks = run.models.fingerprint("system2", "splitter", "chains", "parser", "planner")
     made_from = digest_of(networks, *PROPOSAL_FEATURES.names)
     folder = run.scratch(f"heard-{made_from}")
     folder.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from torch_geometric.data import Data
 
 from engine.evaluation.values import value_overlap
 from engine.facts.execute import execute, spelled
@@ -83,7 +84,13 @@ def _tensors(parse: Parse, item: FactQuestion, kb: KnowledgeBase) -> Searched:
     lesson = lesson_of(item.sparql, kb.vocabulary) if item.sparql else None
     answers = _gold_answers(item, lesson, kb)
     fit = torch.tensor(fits(parse, answers, kb))
-    batch = parse.batch()
+    faithful = torch.tensor([_faithfulness(candidate, lesson) for candidate in parse.candidates])
+    labels = {"fit": fit, "faithful": faithful, "answerable": torch.tensor(bool(answers))}
+    return stored_graphs(parse.batch(), parse.outcomes()) | labels
+
+
+def stored_graphs(batch: Data, outcomes: Tensor) -> Searched:
+    """One question's. It lacks only how right each is: `fit`, and `faithful`."""
     labels, rows = batch.meaning.half().unique(dim=0, return_inverse=True)
     return {
         "x": batch.x.half(),
@@ -92,13 +99,8 @@ def _tensors(parse: Parse, item: FactQuestion, kb: KnowledgeBase) -> Searched:
         "prior": batch.prior,
         "labels": labels,
         "rows": rows,
-        "question": parse.question.meaning.clone(),
-        "outcomes": parse.outcomes(),
-        "fit": fit,
-        "faithful": torch.tensor(
-            [_faithfulness(candidate, lesson) for candidate in parse.candidates]
-        ),
-        "answerable": torch.tensor(bool(answers)),
+        "question": batch.question[0].clone(),
+        "outcomes": outcomes,
     }
 
 

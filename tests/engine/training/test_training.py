@@ -16,6 +16,7 @@ from engine.text.layout import Layout
 from engine.text.read.system1 import System1
 from engine.text.steps.splitting import splits_of
 from kb.passage import Passage
+from tests.shop import write_files
 
 PLACES = [("Elm Mill", "Ivo Lund", "Graz"), ("Ash Hall", "Eva Roos", "Delft")]
 CONTEXT = [[site, [f"{site} was built by {who}."]] for site, who, _ in PLACES]
@@ -164,6 +165,20 @@ def test_the_parser_learns_from_answers_alone(cli, jsonl, facts, tmp_path):
     trained = train(cli, "parser", data, tmp_path, "--index", facts, "--epochs", 60)
     assert engine.answer(CAPITAL, index=facts).text == "Madrid"
     assert engine.answer(CAPITAL, index=facts, weights=trained).values == leaders
+
+
+@pytest.mark.parametrize(
+    "label",
+    [{"answers": ["Kai Novak"]}, {"sql": "SELECT Name FROM staff ORDER BY Salary DESC LIMIT 1"}],
+)
+def test_the_planner_learns_from_sql_or_from_answers_alone(cli, jsonl, tmp_path, label):
+    question, docs = "Who has the lowest salary?", write_files(tmp_path / "docs")
+    data = jsonl("q.jsonl", [{"question": question, "source": "docs/staff.csv"} | label])
+    trained = train(cli, "planner", data, tmp_path / "out", "--epochs", 40, "--rate", 0.5)
+    engine.Engine(tmp_path / "index").add(docs / "staff.csv", vectors=False)
+    engines = (engine.Engine(tmp_path / "index", weights=own) for own in (None, trained))
+    said = [qa.answer(question, for_graph="semantic", min_confidence=0).text for qa in engines]
+    assert said == ["Greta Lund", "Kai Novak"]
 
 
 def changed_tensors(one, other, name):

@@ -1,0 +1,1 @@
+"""Trains the planner, from questions with SQL or with only their answers."""

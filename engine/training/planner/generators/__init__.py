@@ -1,0 +1,1 @@
+"""Fictional spreadsheets and questions about them, for what the public sets lack."""

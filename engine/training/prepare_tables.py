@@ -1,0 +1,71 @@
+"""Writes the files of the recipe's round on tables.
+
+python -m engine.training.prepare_tables DATA_FOLDER OUT_FOLDER
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from random import Random
+from zlib import crc32
+
+from engine.evaluation.question_files import Record
+from engine.training.planner.generators.asking import Asker
+from engine.training.planner.generators.sheets import sheets
+from engine.training.planner.generators.unanswerable import misdirected, with_unknown_name
+from engine.training.planner.generators.wider import widened
+from engine.training.planner.questions import TableQuestion, read_table_questions
+from engine.training.prepare import Files
+from engine.training.workplaces import HELD, TAUGHT, workplace_questions
+
+_SHEETS, _EACH = 182, 12
+_SPARED = 14  # WikiTableQuestions has no `tune`, so one table in so many is set aside
+_SHORT = ("single", "bridge", "comparison", "list")
+
+
+def main(data: Path, out: Path) -> None:
+    random = Random(0)
+    spider, wtq = (
+        list(read_table_questions([data / name / "train.jsonl.gz"], None))
+        for name in ("spider", "wtq")
+    )
+    spared = [item for item in wtq if crc32(item.source.name.encode()) % _SPARED == 0]
+    generated = list(_generated(out / "sheets", _SHEETS, random))
+    wider = [widened(item, random) for item in sorted(spider, key=lambda item: item.source)]
+    unknown = [with_unknown_name(item, random) for item in random.sample(spider + generated, 700)]
+    files = {
+        "wtq": [item for item in wtq if item not in spared],
+        "wtq-tune": spared,
+        "sheets": generated,
+        "wider": random.sample(list(filter(None, wider)), 200),
+        "unanswerable": [*filter(None, unknown), *misdirected(spider + generated, 90, random)],
+        "workplace-tables": _of_workplaces(random),
+    }
+    for name, items in files.items():
+        Files(data, out).write(name, map(_record, items))
+
+
+def _generated(folder: Path, count: int, random: Random) -> Iterator[TableQuestion]:
+    for number, sheet in enumerate(islice(sheets(random), count)):
+        path = sheet.save(folder / str(number), random).resolve()
+        for question, sql in Asker(sheet, random).questions(_EACH):
+            yield TableQuestion(question, path, None, sql)
+
+
+def _of_workplaces(random: Random) -> Iterator[TableQuestion]:
+    """Most are about prose, and so teach when no graph is right."""
+    for asked in workplace_questions([*TAUGHT, *HELD]):
+        is_short = asked["type"] in _SHORT and (asked["items"] or len(asked["answer"].split()) < 7)
+        answers = tuple(asked["items"] or [asked["answer"]]) if is_short else ()
+        if answers or random.random() < 0.4:
+            yield TableQuestion(asked["question"], Path(asked["source"]), answers, None)
+
+
+def _record(item: TableQuestion) -> Record:
+    place = {"question": item.question, "source": str(item.source), "database": item.source.stem}
+    return {**place, "answers": item.answers} if item.sql is None else {**place, "sql": item.sql}
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

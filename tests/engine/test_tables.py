@@ -1,0 +1,101 @@
+"""Questions about spreadsheets and a plain graph, put to the shipped weights."""
+
+import json
+
+import pytest
+import rdflib
+
+import engine
+from tests.shop import GRAPH, write_files
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    with engine.Engine(folder / "index") as qa:
+        qa.add(write_files(folder / "docs"), vectors=False)
+        yield qa
+
+
+@pytest.fixture(scope="module")
+def rivers():
+    return engine.Engine(graph=rdflib.Graph().parse(data=GRAPH))
+
+
+def labels(answer):
+    return sorted(value.label for value in answer.values)
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("Find the total amount of bonus given in all the evaluations.", ["10600"]),
+        ("How many staff are there?", ["6"]),
+        ("How many shops are in Leeds?", ["2"]),
+        ("Which shop has the most staff?", ["Harbour Books"]),
+        ("Which shops do not have any staff?", ["Willow Prints"]),
+        ("Who earns more than £30,000?", ["Hugo Ek", "Ines Duarte", "Kai Novak"]),
+        ("Who started in 2021?", ["Greta Lund", "Omar Haddad"]),
+        ("What is the highest salary?", ["£44,000"]),
+    ],
+)
+def test_spreadsheets_are_computed_over(shop, question, values):
+    assert labels(shop.answer(question)) == values
+
+
+def test_the_evidence_is_one_line_and_then_the_rows(shop):
+    line, *rows = shop.answer("What is the total bonus?").evidence
+    assert line.text == "sum of Bonus over 4 rows of evaluation.csv"
+    assert [(row.title, row.row) for row in rows] == [("evaluation", n) for n in (2, 3, 4, 5)]
+
+
+def test_several_columns_come_with_headings_and_the_query_runs_in_rdflib(shop):
+    answer = shop.answer("What is the total salary per city?")
+    printed = json.loads(json.dumps(answer.to_dict()))
+    assert (printed["kind"], printed["columns"]) == ("query", ["City", "sum of Salary"])
+    rows = [[cell["value"] for cell in row] for row in printed["rows"]]
+    assert rows == [["Leeds", "138750"], ["Porto", "54500"]]
+    assert labels(answer) == ["Leeds", "Porto"]
+    graph = rdflib.Graph().parse(data="\n".join(shop.triples()), format="nt")
+    assert [list(map(str, row)) for row in graph.query(answer.sparql)] == rows
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the total salary of the staff in Lisbon?",
+        "What is the average height of the volcanoes in Peru?",
+    ],
+)
+def test_what_the_tables_do_not_have_is_not_known(shop, question):
+    assert shop.answer(question).text is None
+
+
+def test_the_commands_show_a_table_a_query_and_the_triples(cli, tmp_path):
+    index = "--index", tmp_path / "index"
+    cli("add", write_files(tmp_path / "docs"), "--no-vectors", *index)
+    lines = cli("ask", "What is the total salary per city?", *index).out.splitlines()
+    assert [line.split() for line in lines[1:3]] == [["Leeds", "138750"], ["Porto", "54500"]]
+    assert "SUM(?bonus)" in cli("sparql", "What is the total bonus?", *index).out
+    assert '"£44,000"' in cli("show", "--triples", *index).out
+    assert cli("show", "staff.csv", "--triples", *index).code == 2
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("What is the length of the longest river?", ["860.5"]),
+        ("Which is the longest river?", ["Brenna"]),
+        ("Which countries have no river?", ["Sudia"]),
+        ("Which country has the most rivers?", ["Norland"]),
+        ("What is the total population of all countries?", ["7000000"]),
+    ],
+)
+def test_a_graphs_classes_are_computed_over(rivers, question, values):
+    assert labels(rivers.answer(question)) == values
+
+
+@pytest.mark.parametrize("question", ["What is length?", "What type is the length?"])
+def test_a_vocabularys_own_terms_are_no_answers(rivers, question):
+    answer = rivers.answer(question, min_confidence=0)
+    assert "Property" not in " ".join([str(answer), *(a.answer for a in answer.alternatives)])
