@@ -29,8 +29,10 @@ NODE_FEATURES = Features(
     answer=(
         "behind_best coverage unexplained unexplained_with_classes class_asked unused_thing "
         "unused_year values is_single is_empty is_partial is_date is_number is_text mentioned "
-        "same_as_parent claims_hold is_deep"
+        "same_as_parent claims_hold is_deep unused_name unused_number unused_negation shows_key"
     ).split(),
+    among="behind_best other_way own_words is_repeated is_said place after_thing".split(),
+    missed="words best_word relation said_relation".split(),
 )
 COMPUTED_FEATURES = Features(
     "computed node",
@@ -47,7 +49,7 @@ COMPUTED_FEATURES = Features(
     unused="cell part name number negation words word_share label_words".split(),
     result=(
         "values is_single is_zero is_every_row ties mentioned is_date is_number is_long columns "
-        "denies_unasked"
+        "denies_unasked is_unrivalled"
     ).split(),
 )
 _WIDTH, _LABEL = 48, 24

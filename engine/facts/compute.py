@@ -25,6 +25,7 @@ class Computed(NamedTuple):
     graph: SemanticGraph  # with room for every answer that ties for first
     lines: list[Line]
     matches: int | None  # known where it has one function of them all
+    is_unrivalled: bool = False  # it picks the most or the least of only one
 
     @property
     def is_empty(self) -> bool:
@@ -38,6 +39,7 @@ def compute(graph: SemanticGraph, facts: Facts) -> Computed:
     wanted = _MOST_TIES if limit == 1 else limit or MAX_VALUES + 1
     rows = facts.backend.select(Query(graph).probing(wanted))
     matches = sum(int(row[MATCHES.value].value) for row in rows) if is_total else None
+    is_unrivalled = limit == 1 and not is_total and len(rows) == 1
     if limit == 1 and not is_total:
         rows = [row for row in rows if _rank(row) == _rank(rows[0])]
     names = [variable.value for variable in answer_variables(graph)]
@@ -45,7 +47,7 @@ def compute(graph: SemanticGraph, facts: Facts) -> Computed:
     if limit == 1 and len(lines) > 1:
         graph = with_limit(graph, len(lines))
     is_void = matches == 0 and graph.shown[0].function != Function.COUNT
-    return Computed(graph, [] if is_void else lines, matches)
+    return Computed(graph, [] if is_void else lines, matches, is_unrivalled)
 
 
 def work_of(graph: SemanticGraph) -> float:

@@ -4,22 +4,30 @@ python -m engine.training.prepare_tables DATA_FOLDER OUT_FOLDER
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
 from zlib import crc32
 
+from pyoxigraph import serialize
+
 from engine.evaluation.question_files import Record
+from engine.training.parser.generators.organisations import organisation
 from engine.training.planner.generators.asking import Asker
+from engine.training.planner.generators.graphs import as_graph
 from engine.training.planner.generators.sheets import sheets
-from engine.training.planner.generators.unanswerable import misdirected, with_unknown_name
+from engine.training.planner.generators.unanswerable import (
+    misdirected,
+    with_unknown_column,
+    with_unknown_name,
+)
 from engine.training.planner.generators.wider import widened
 from engine.training.planner.questions import TableQuestion, read_table_questions
 from engine.training.prepare import Files
 from engine.training.workplaces import HELD, TAUGHT, workplace_questions
 
-_SHEETS, _EACH = 182, 12
+_SHEETS, _GRAPHS, _EACH = 208, 104, 12
 _SPARED = 14  # WikiTableQuestions has no `tune`, so one table in so many is set aside
 _SHORT = ("single", "bridge", "comparison", "list")
 
@@ -31,25 +39,46 @@ def main(data: Path, out: Path) -> None:
         for name in ("spider", "wtq")
     )
     spared = [item for item in wtq if crc32(item.source.name.encode()) % _SPARED == 0]
-    generated = list(_generated(out / "sheets", _SHEETS, random))
+    generated = list(_generated(out.resolve() / "sheets", random))
     wider = [widened(item, random) for item in sorted(spider, key=lambda item: item.source)]
     unknown = [with_unknown_name(item, random) for item in random.sample(spider + generated, 700)]
-    files = {
+    unmeasured = [with_unknown_column(q, random) for q in random.sample(spider + generated, 700)]
+    unanswerable = [*unknown, *unmeasured, *misdirected(spider + generated, 90, random)]
+    files: dict[str, Iterable[TableQuestion]] = {
         "wtq": [item for item in wtq if item not in spared],
         "wtq-tune": spared,
         "sheets": generated,
         "wider": random.sample(list(filter(None, wider)), 200),
-        "unanswerable": [*filter(None, unknown), *misdirected(spider + generated, 90, random)],
+        "unanswerable": filter(None, unanswerable),
         "workplace-tables": _of_workplaces(random),
     }
     for name, items in files.items():
         Files(data, out).write(name, map(_record, items))
+    Files(data, out).write("tables-tune", _for_the_confidence(data, out, spared))
 
 
-def _generated(folder: Path, count: int, random: Random) -> Iterator[TableQuestion]:
-    for number, sheet in enumerate(islice(sheets(random), count)):
-        path = sheet.save(folder / str(number), random).resolve()
-        for question, sql in Asker(sheet, random).questions(_EACH):
+def _for_the_confidence(data: Path, out: Path, wtq: list[TableQuestion]) -> Iterator[Record]:
+    """In a company's graph the parser is often right, and in a database's seldom."""
+    as_files, as_graphs = (
+        list(read_table_questions([data / f"spider/{name}.jsonl.gz"], None))
+        for name in ("tune", "tune-rdf")
+    )
+    yield from (
+        _record(q._replace(sql=None)) for q in (*as_files[:130], *as_graphs[130:], *wtq[:80])
+    )
+    for seed in range(100, 104):  # the parser's own are below these
+        triples, questions = organisation(seed, 30)
+        serialize(triples, path := out.resolve() / f"organisation-{seed}.nt")
+        yield from (question | {"source": str(path)} for question in questions)
+
+
+def _generated(folder: Path, random: Random) -> Iterator[TableQuestion]:
+    for number, sheet in enumerate(islice(sheets(random), _SHEETS + _GRAPHS)):
+        if number < _SHEETS:
+            path, stored = sheet.save(folder / str(number), random), sheet
+        else:
+            stored = as_graph(sheet, path := folder / str(number) / "graph.nt", random)
+        for question, sql in Asker(stored, random).questions(_EACH):
             yield TableQuestion(question, path, None, sql)
 
 

@@ -6,6 +6,7 @@ python -m engine.training.prepare "$data" "$made"
 python -m engine.training.prepare_documents "$data" "$made"
 python -m engine.training.prepare_steps "$data" "$made"
 python -m engine.training.prepare_tables "$data" "$made"
+python -m engine.training.prepare_facts "$data" "$made"
 afresh() { hopgraph train "$@" --from-scratch; }
 refine() { hopgraph train "$@" --weights "$from" --out "$to"; }
 
@@ -17,9 +18,8 @@ hopgraph train reader "$made"/{multi-hop,sentences,one-hop,yes-no,generated,hybr
 afresh system2 "$made"/{multi-hop,one-hop,yes-no,generated,hybrid,remarks,lives,composed}-held.jsonl \
     --calibrate "$made/tune.jsonl" --out "$first"
 
-hopgraph add "$data/wikidata/slice.ttl.gz" --index "$made/index-both"
-afresh parser "$data/wikidata/train.jsonl.gz" "$made"/{simple,superlatives,organisations}.jsonl \
-    --index "$made/index-both" --out "$out" \
+afresh parser "$made"/{wikidata,simple,superlatives,organisations,recombined}.jsonl \
+    --index "$made/index-planted" --out "$out" \
     --calibrate "$data/wikidata/tune.jsonl.gz" --calibrate "$data/wikidata/tune-complex.jsonl.gz"
 
 # The second is on people's own documents, with a part of the first again.
@@ -56,8 +56,8 @@ afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$out"
 afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$out"  # not shipped
 afresh knowledge "$made"/{one-hop-unread,multi-hop-held}.jsonl --limit 500 --out "$out"
 
-hopgraph add "$data/hotpotqa/corpus.jsonl.gz" --index "$made/index-both"
+hopgraph add "$data/wikidata/slice.ttl.gz" "$data/hotpotqa/corpus.jsonl.gz" --index "$made/index-both"
 hopgraph add "$data/2wiki/corpus.jsonl.gz" --index "$made/index-2wiki"
 # An index need not have vectors, so the confidence meets one that has none.
 hopgraph add "$data/musique/corpus.jsonl.gz" --index "$made/index-musique" --no-vectors
-afresh confidence "$made"/{folders,workplaces,syllabi,routes}-tune.jsonl --out "$out"
+afresh confidence "$made"/{folders,workplaces,syllabi,routes,tables}-tune.jsonl --out "$out"

@@ -105,9 +105,17 @@ def _dates(moments: Mapping[str, Mapping[str, datetime]], orders: set[str]) -> T
     return Typed(Sort.DATE, values)
 
 
+def _respelled(cells: Counter[str]) -> dict[str, Literal]:
+    """Sales, sales and SALES are one value, the commonest. In a code, case may tell two apart."""
+    plain = [text for text in cells if len(text) > 2 and not any(map(str.isdigit, text))]
+    ranked = sorted(plain, key=lambda text: (cells[text], not text.islower(), not text.isupper()))
+    usual = {text.casefold(): text for text in ranked}
+    return {text: Literal(own) for text in plain if (own := usual[text.casefold()]) != text}
+
+
 def _completed(typed: Typed, cells: Counter[str], said: Counter[str]) -> Typed:
     if typed.sort == Sort.TEXT:
-        return typed
+        return typed._replace(values=_respelled(cells))
     odd = next((text for text in said if text not in typed.values), None)
     doubt = f"has cells that are no {typed.sort.name.lower()}, such as {odd!r}; sums and orders "
     values = {**dict.fromkeys(cells.keys() - said.keys()), **typed.values}

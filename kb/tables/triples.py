@@ -97,7 +97,7 @@ def _described(
     rows, spelled = Counter[Literal](), dict[Literal, str]()
     for text, value in values.items():
         rows[value] += counts[text]
-        spelled.setdefault(value, text)
+        spelled.setdefault(value, value.value if typed.sort == Sort.TEXT else text)
     column = Column(
         table,
         property,

@@ -25,7 +25,7 @@ Meanings = Callable[[Sequence[str]], Tensor]
 UNSAID = Span(0, 0)
 _LONGEST_NAME, _LOOKED_UP = 14, 300
 _WHOLE, _PARTS, _ALIKE = 32, 24, 10  # constants kept of each kind
-_FEW_CELLS, _FEW_VALUES, _MOST_VALUES, _COMPARED = 3, 4, 80, 400
+_FEW_CELLS, _FEW_VALUES, _SOME_VALUES, _MOST_VALUES, _COMPARED = 3, 4, 80, 300, 400
 _LIKENESS, _AS_LIKE = 0.5, 0.08
 
 
@@ -72,7 +72,7 @@ def named_cells(question: str, words: Sequence[Word], catalogue: Catalogue) -> l
 
 def alike_cells(
     words: Sequence[Word],
-    columns: Iterable[Column],
+    columns: Sequence[Column],
     catalogue: Catalogue,
     meanings: Meanings,
     known: Sequence[Linked],
@@ -83,11 +83,21 @@ def alike_cells(
     taken = {
         (link.column, v) for link in known if link.found == Found.WHOLE for v in link[0].values
     }
-    cells = (cell for column in few for cell in catalogue.commonest(column, _MOST_VALUES))
-    short = (c for c in cells if len(c.text.split()) <= 3 and (c.column, c.value) not in taken)
     wholes = [link.constant.span for link in known if link.found == Found.WHOLE]
     said = [w for w in words if not w.is_stop and not any(span.holds(w.span) for span in wholes)]
-    groups = _by_spelling(short)[:_COMPARED]
+    tables = {cell_name(column.label) for column in columns if not column.property}
+    said = [word for word in said if word.stem not in tables]
+    starts = tuple(word.text[:2].lower() for word in said)
+    cells = (
+        cell
+        for column in few
+        for cell in catalogue.commonest(column, _MOST_VALUES)
+        if column.distinct <= _SOME_VALUES
+        or (not column.is_unique and cell.text.lower().startswith(starts))
+    )
+    short = (c for c in cells if len(c.text.split()) <= 3 and (c.column, c.value) not in taken)
+    groups = _by_spelling(sorted(short, key=lambda c: not c.text.lower().startswith(starts)))
+    groups = groups[:_COMPARED]
     if not groups or not said:
         return []
     cosines = meanings([own[0].text for own in groups]) @ meanings([w.text for w in said]).T

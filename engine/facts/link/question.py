@@ -64,7 +64,7 @@ class Question:
         things = likely_things(text, encoded, link(text, kb.lookup), parser.linker)
         self.things = with_qualifying_things(with_class_words(things, text, kb), text, kb)
         content = [w for w in _WORD.finditer(text) if w[0].lower() not in STOP_WORDS][:_MOST_WORDS]
-        self._spans = [Span(*word.span()) for word in content]
+        self.spans = [Span(*word.span()) for word in content]
         self._stems = ["".join(stems(word[0])) for word in content]
         self._vectors = models.meanings([word[0].lower() for word in content])
         self._labels: dict[str, _Label] = {}
@@ -99,16 +99,16 @@ class Question:
 
     def free_words(self, graph: SemanticGraph) -> Words:
         taken = [entity.span for entity in graph.entities]
-        return frozenset(n for n, span in enumerate(self._spans) if not any(map(span.meets, taken)))
+        return frozenset(n for n, span in enumerate(self.spans) if not any(map(span.meets, taken)))
 
-    def explained(self, words: Words, labels: Iterable[str]) -> list[float]:
+    def explained(self, words: Iterable[int], labels: Iterable[str]) -> list[float]:
         """For each word, how well the best of the labels accounts for it."""
         known = [self._labels[label] for label in labels]
         return [max((label.explains[word] for label in known), default=0.0) for word in words]
 
     def coverage(self, graph: SemanticGraph) -> float:
         left = self.explained(self.free_words(graph), (r.label for r in graph.relations()))
-        return 1 - (len(left) - sum(left)) / (len(self._spans) or 1)
+        return 1 - (len(left) - sum(left)) / (len(self.spans) or 1)
 
     def prior(self, graph: SemanticGraph) -> float:
         """A rough log-probability, good enough to steer the beam."""

@@ -17,12 +17,13 @@ from engine.facts.link.wording import Word, words_of
 from graphs.semantic.joins import Keys
 from kb.rdf.terms import Sort
 from kb.tables.catalogue import Catalogue
-from kb.tables.schema import Column, Table
+from kb.tables.schema import Column, Key, Table
 from kb.text.words import STOP_STEMS, spaced, stems
 
 MOST_COLUMNS = 64
 _WIDEST = 28  # columns of one table
 _NEIGHBOUR = 0.3  # what a table gains by a key to one that is chosen
+_WRAPPER, _WRAPPED, _TWIN = 9, 4, 0.9  # a gain; columns; a share of the rows
 
 
 @dataclass
@@ -112,9 +113,27 @@ def _chosen(
         if len(shown[best]) <= most or best in needed:
             chosen.add(best)
             most -= len(shown[best])
-            for near in {far.table for *_, far in keys.around[best]} & merits.keys():
-                merits[near] += _NEIGHBOUR
+            merits = {t: m for t, m in merits.items() if not _are_twins(shown[t], shown[best])}
+            near = {far.table for *_, far in keys.around[best]}
+            wrapping = {key.parent.table for key, *_ in keys.around[best] if _wraps(key, shown)}
+            for table in near & merits.keys():
+                merits[table] += _NEIGHBOUR + _WRAPPER * (table in wrapping)
     return [column for table, own in shown.items() if table in chosen for column in own]
+
+
+def _are_twins(one: list[Column], other: list[Column]) -> bool:
+    """A class that is nearly all one subclass would only show the same things again."""
+    above, below = sorted((one, other), key=lambda own: not own[0].table.has_subclasses)
+    is_nearly_all = above[0].table.rows >= below[0].table.rows >= _TWIN * above[0].table.rows
+    has_its_columns = {c.property for c in below} <= {c.property for c in above}
+    return above[0].table.has_subclasses and is_nearly_all and has_its_columns
+
+
+def _wraps(key: Key, shown: dict[Table, list[Column]]) -> bool:
+    """A price's amount is as good as a column of what has the price."""
+    inside = shown[key.parent.table]
+    is_one_each = key.child.is_unique and key.child.sort == Sort.THING
+    return is_one_each and len(inside) <= _WRAPPED and any(c.sort == Sort.NUMBER for c in inside)
 
 
 def _narrowed(columns: list[Column], met: dict[Column, dict[str, float]]) -> list[Column]:

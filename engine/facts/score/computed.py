@@ -137,7 +137,7 @@ class ComputedFeatures:
         }
 
     def _of_result(self, tried: Tried, links: Sequence[Linked]) -> Group:
-        (graph, lines, matches), view = tried.computed, self._view
+        (graph, lines, matches, is_unrivalled), view = tried.computed, self._view
         first, choices = lines[0][0], tried.planned.draft.choices
         assert first is not None
         named = {
@@ -160,6 +160,7 @@ class ComputedFeatures:
             "is_long": sort_of(first) == Sort.TEXT and len(first.value.split()) > 8,
             "columns": len(graph.shown) - 1,
             "denies_unasked": has_denial and not denies(view.question),
+            "is_unrivalled": 2 * is_unrivalled,
         }
 
     def _by_word(self, match: str, columns: Sequence[Column]) -> torch.Tensor:

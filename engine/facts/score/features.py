@@ -9,10 +9,13 @@ from torch_geometric.data import Data
 
 from engine.facts.grow.search import GraphCandidate
 from engine.facts.link.question import Question, Words
+from engine.facts.link.wording import denies, words_of
+from engine.facts.score.rivalry import Rivalry
 from graphs.semantic.data import KINDS, Direction, Use, to_data
 from graphs.semantic.structure import Entity, Form, SemanticGraph
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, sort_of
+from kb.text.words import stems
 from nn.features import Group
 from nn.graph_scorer import NODE_FEATURES
 from nn.guide import Trigger
@@ -53,6 +56,8 @@ class CandidateFeatures:
             facts, [t for c in candidates for t in (c.values or [])[:_TYPED]]
         )
         question.learn({label: () for labels in self._classes.values() for label in labels})
+        self._names = [w for w in words_of(question.text) if w.is_capitalised and not w.is_stop]
+        self._rivalry = Rivalry(question, [candidate.graph for candidate in candidates])
         self._best_thing = max(mentioned.logit for mentioned in question.things.values())
 
     def data(self, candidate: GraphCandidate) -> Data:
@@ -70,6 +75,8 @@ class CandidateFeatures:
                 agrees=self._agreement(graph) if kind == "answer" else None,
                 has=_shape(graph) if kind == "answer" else None,
                 answer=self._of_answer(candidate, free, [*classes]) if kind == "answer" else None,
+                among=self._rivalry.of_use(part, graph, free) if isinstance(part, Use) else None,
+                missed=self._rivalry.of_graph(graph, free) if kind == "answer" else None,
             )
             for kind, part in zip(data.kind, data.part, strict=True)
         ]
@@ -138,7 +145,17 @@ class CandidateFeatures:
             "same_as_parent": is_plain and parent is not None and parent.values == values,
             "claims_hold": sum(claims) / (len(claims) or 1),
             "is_deep": any(edge.deep for edge in graph.edges[1:]),
+            "unused_name": min(self._unused_names(graph), 2),
+            "unused_number": bool(question.numbers(graph)) and is_undated and not graph.test,
+            "unused_negation": denies(question.text, [e.span for e in graph.entities]),
+            "shows_key": graph.descending is not None and len(set(labels)) < len(labels),
         }
+
+    def _unused_names(self, graph: SemanticGraph) -> int:
+        """The capitalised words that are in no thing's mention, and in no label of the graph."""
+        labels = [e.label for e in graph.entities] + [r.label for r in graph.relations()]
+        known, spans = set(stems(" ".join(labels))), [entity.span for entity in graph.entities]
+        return sum(w.stem not in known and not any(map(w.span.meets, spans)) for w in self._names)
 
 
 def _shape(graph: SemanticGraph) -> Group:

@@ -13,7 +13,10 @@ from rdflib.paths import InvPath
 from rdflib.plugins.sparql import prepareQuery
 
 from engine.evaluation.question_files import Record, read_questions
+from engine.facts.execute import spelled
 from graphs.semantic.data import Direction
+from kb.rdf.knowledge_base import Facts
+from kb.rdf.terms import with_prefixes
 from kb.rdf.vocabulary import PlainRdf, Role
 from nn.guide import Trigger
 
@@ -52,14 +55,36 @@ def read_fact_questions(paths: Iterable[Path], limit: int | None = None) -> Iter
 
 def lesson_of(sparql: str, vocabulary: PlainRdf) -> Lesson | None:
     """None for a query that does not parse, or that has no relation."""
-    try:
-        algebra = prepareQuery(sparql, initNs=vocabulary.prefixes).algebra
-        patterns = [step for triple in _triples(algebra) for step in _steps(*triple)]
-        lesson = _lesson(patterns, vocabulary, (algebra.get("PV") or [None])[0])
-    except Exception:  # rdflib raises a bare Exception for an unknown prefix
-        return None
+    algebra = _algebra(sparql, vocabulary)
+    lesson = _lesson(_patterns(algebra), vocabulary, (dict.get(algebra, "PV") or [None])[0])
     lesson.triggers |= {t for t, cue in _CUES.items() if re.search(cue, sparql, re.I | re.S)}
     return lesson if lesson.relations else None
+
+
+def patterns_of(sparql: str, vocabulary: PlainRdf) -> list[tuple[Any, Any, Any]]:
+    """Its triples, in rdflib's terms. One that does not parse has none."""
+    return _patterns(_algebra(sparql, vocabulary))
+
+
+def answers_of(sparql: str, facts: Facts) -> list[str]:
+    """The first column of its result. The usual prefixes need no declaring."""
+    prefixes = {p: iri for p, iri in facts.vocabulary.prefixes.items() if f" {p}: " not in sparql}
+    query = with_prefixes(sparql, prefixes)
+    if re.search(_CUES[Trigger.ASK], sparql, re.IGNORECASE):
+        return ["yes" if facts.backend.ask(query) else "no"]
+    rows = facts.backend.select(query)
+    return list(dict.fromkeys(spelled(next(iter(row.values()))) for row in rows if row))
+
+
+def _algebra(sparql: str, vocabulary: PlainRdf) -> dict[str, Any]:
+    try:
+        return prepareQuery(sparql, initNs=vocabulary.prefixes).algebra
+    except Exception:  # rdflib raises a bare Exception for an unknown prefix
+        return {}
+
+
+def _patterns(algebra: dict[str, Any]) -> list[tuple[Any, Any, Any]]:
+    return [step for triple in _triples(algebra) for step in _steps(*triple)]
 
 
 def _question(record: Record) -> FactQuestion:

@@ -15,14 +15,12 @@ from engine.facts.execute import execute, spelled
 from engine.facts.grow.search import GraphCandidate
 from engine.facts.route import FactRoute
 from engine.facts.score.ranking import Parse
-from engine.training.parser.gold import FactQuestion, Lesson, lesson_of
+from engine.training.parser.gold import FactQuestion, Lesson, answers_of, lesson_of
 from graphs.semantic.structure import Form
 from kb.progress import tracked
 from kb.rdf.knowledge_base import KnowledgeBase
-from kb.rdf.terms import with_prefixes
 from kb.text.overlap import f1
 from nn.graph_scorer import NODE_FEATURES
-from nn.guide import Trigger
 
 _EXECUTED = 8  # of a question's graphs whose result the search left open
 _HUB = 20_000  # facts about one thing; ordering them all would take seconds
@@ -107,12 +105,8 @@ def stored_graphs(batch: Data, outcomes: Tensor) -> Searched:
 def _gold_answers(item: FactQuestion, lesson: Lesson | None, kb: KnowledgeBase) -> list[str]:
     if item.answers is not None or not item.sparql or not lesson:
         return item.answers or []
-    prefixes = {p: iri for p, iri in kb.vocabulary.prefixes.items() if f" {p}: " not in item.sparql}
-    query = with_prefixes(item.sparql, prefixes)
     with suppress(SyntaxError):
-        if Trigger.ASK in lesson.triggers:
-            return ["yes" if kb.backend.ask(query) else "no"]
-        return [spelled(next(iter(row.values()))) for row in kb.backend.select(query) if row]
+        return answers_of(item.sparql, kb)
     return []
 
 

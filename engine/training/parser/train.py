@@ -20,7 +20,7 @@ from nn.graph_scorer import Mixing
 from nn.parser import Parser
 
 _UNANSWERABLE, _UNSTATED = 200, 250  # questions searched beside those with stated answers
-_FOLDS = 2
+_FOLDS = 3
 
 ParserRun = Run[FactQuestion, ParserModels]
 
@@ -56,8 +56,8 @@ def train_parser(run: ParserRun, kb: KnowledgeBase) -> None:
 
 def _to_search(items: Sequence[FactQuestion], random: Random) -> list[FactQuestion]:
     shuffled = random.sample(items, len(items))
-    stated = [item for item in shuffled if item.answers]
-    unanswerable = [item for item in shuffled if item.answers == []]
+    stated = [item for item in shuffled if item.answers or not item.sparql]
+    unanswerable = [item for item in shuffled if item.answers == [] and item.sparql]
     unstated = [item for item in shuffled if item.answers is None]
     return stated + unanswerable[:_UNANSWERABLE] + unstated[: max(_UNSTATED, 1500 - len(stated))]
 

@@ -56,7 +56,7 @@ class Inexpressible(Exception):
 
 def tables_in(sql: str, catalogue: Catalogue) -> set[Table]:
     named = {_key(table.name) for table in _parsed(sql).find_all(exp.Table)}
-    return {table for table in catalogue.columns if _key(Path(table.source).stem) in named}
+    return {table for table in catalogue.columns if _called(table) in named}
 
 
 def plans_from(sql: str, view: View) -> Ways:
@@ -96,7 +96,7 @@ class _Select:
         if not isinstance(query, exp.Select):
             raise Inexpressible
         self.query, self._view, self._scopes = query, view, list[Ways]()
-        by_name = {_key(Path(c.table.source).stem): c for c in view.columns if not c.property}
+        by_name = {_called(c.table): c for c in view.columns if not c.property}
         sources: list[Any] = [query.args.get("from_"), *query.args.get("joins", [])]
         if not all(own and _key(own.this.name) in by_name for own in sources):
             raise Inexpressible
@@ -251,7 +251,8 @@ class _Select:
             ]
         same = [own for own in self._view.constants if own.constant.label.strip().lower() == wanted]
         same = [own for own in same if own.column is column] or [o for o in same if not o.column]
-        return [(sign, own) for own in same if own.found not in (Found.NUMBER, Found.DATE)][:2]
+        texts = [own for own in same if own.found not in (Found.NUMBER, Found.DATE)]
+        return [(sign, own) for own in texts[:2]]
 
     def _compared(self, sign: Sign, number: Decimal) -> Ways:
         found = self._numbers(number)
@@ -277,6 +278,8 @@ class _Select:
         function, inner = _FUNCTIONS[type(node)], node.this
         if isinstance(inner, exp.Distinct):
             return [(function, self._column(inner.expressions[0]))]
+        if isinstance(inner, exp.Column) and inner.is_star:
+            return [(function, self._rows[inner.table.lower()])]
         if function == Function.COUNT:
             return [(function, rows) for rows in reversed(self._rows.values())]
         return [(function, self._column(inner))]
@@ -312,6 +315,11 @@ def _flat(node: Any, kind: type) -> Iterator[Any]:
         yield from chain(_flat(node.this, kind), _flat(node.expression, kind))  # type: ignore[attr-defined]
     else:
         yield node
+
+
+def _called(table: Table) -> str:
+    """A file's table goes by the file's name, and a graph's by its class's label."""
+    return _key(Path(table.source).stem or table.label)
 
 
 def _key(name: str) -> str:

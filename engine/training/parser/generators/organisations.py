@@ -60,6 +60,10 @@ QUESTIONS = [
     ("How many {firm}s are based in {0}?|How many {firm}s are there in {0}?", "country", "~country", "count"),
     ("Which {item}s come from {firm}s in {0}?", "country", "~country ~firm", ""),
     ("What {item}s do we get from {0}?|Which {item}s does {0} provide?", "firm", "~firm", ""),
+    ("Which {unit}s handle {item}s from {firm}s in {0}?", "country", "~country ~firm ~keeps", ""),
+    ("Who works in the {unit}s that handle {item}s from {firm}s in {0}?", "town", "~town ~firm ~keeps ~unit", ""),
+    ("In which countries are the {firm}s of the {item}s that {0}'s {unit} handles?", "person", "unit keeps firm country", ""),
+    ("What is the code of the {1} {0}?", "topic", "~topic", "order code"),
 ]  # fmt: skip
 CLASSES = ("person", "head", "unit", "item", "topic", "firm")
 PLACES = {

@@ -44,11 +44,35 @@ _FRAMES = [
     "Which is the {word} {thing}{place} that there is?",
     "Show me the {word} {thing}{place}",
 ]
+_MEASURES = {
+    "P2284": "price", "P2067": "mass", "P2048": "height", "P2044": "elevation", "P2043": "length",
+    "P2049": "width", "P2046": "area", "P1082": "population", "P4511": "depth", "P2052": "speed",
+    "P2047": "duration", "P577": "release date", "P571": "founding date", "P569": "date of birth",
+    "P2139": "revenue", "P444": "review score",
+}  # fmt: skip
+_OTHERS = {
+    "P17": "In which country is {}?", "P36": "What is the capital of {}?",
+    "P57": "Who directed {}?", "P19": "Where was {} born?", "P50": "Who wrote {}?",
+    "P175": "Who performed {}?", "P159": "Where is {} based?", "P403": "Where does {} end?",
+}  # fmt: skip
 _COUNTS = ["How many {things} are there{place}?", "What is the number of {things}{place}?"]
 
 
-def superlative(number: int) -> dict[str, object]:
-    random = Random(f"superlative {number}")
+def attribute_of_extreme(number: int) -> dict[str, object]:
+    """Not the extreme thing itself is asked for, but its measure or something else about it."""
+    random = Random(f"attribute {number}")
+    key, words, thing, where, place, descending = _ordering(random)
+    extreme = f"the {random.choice(words.split('|'))} {thing}{place}"
+    asked = key if random.random() < 0.3 else random.choice([*_OTHERS])
+    frame = _OTHERS.get(asked) or f"What is the {_MEASURES[key]} of {{}}?"
+    order = f"ORDER BY {'DESC' if descending else 'ASC'}(?key) ?y LIMIT 1"
+    shown = "BIND(?key AS ?y)" if asked == key else f"?x wdt:{asked} ?y"
+    sparql = f"SELECT ?y WHERE {{ {where} ?x wdt:{key} ?key . {shown} }} {order}"
+    return {"question": frame.format(extreme), "sparql": sparql}
+
+
+def _ordering(random: Random) -> tuple[str, str, str, str, str, bool]:
+    """The property, its words, the class's name, its pattern, its place and the direction."""
     key, top, bottom, things = random.choice(_SCALES)
     thing, descending = random.choice(things.split()), random.random() < 0.5
     is_person = thing in _OCCUPATIONS
@@ -58,11 +82,17 @@ def superlative(number: int) -> dict[str, object]:
         relation = "P27" if is_person else "P495" if key in ("P577", "P2047", "P444") else "P17"
         where += f" ?x wdt:{relation} wd:Q{_COUNTRIES[country]} ."
         place = f" {'in' if relation == 'P17' else 'from'} {country}"
+    return key, top if descending else bottom, thing, where, place, descending
+
+
+def superlative(number: int) -> dict[str, object]:
+    random = Random(f"superlative {number}")
+    key, words, thing, where, place, descending = _ordering(random)
     if random.random() < 0.15:
         plural = f"{thing[:-1]}ies" if thing.endswith("y") else f"{thing}s"
         question = random.choice(_COUNTS).format(things=plural, place=place)
         return {"question": question, "sparql": f"SELECT (COUNT(?x) AS ?n) WHERE {{ {where} }}"}
-    word = random.choice((top if descending else bottom).split("|"))
+    word = random.choice(words.split("|"))
     order = f"ORDER BY {'DESC' if descending else 'ASC'}(?key) ?x LIMIT 1"
     return {
         "question": random.choice(_FRAMES).format(word=word, thing=thing, place=place),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import NamedTuple
 
-from engine.training.planner.generators.sheets import Field, Sheet, one_of
+from engine.training.planner.generators.sheets import NATIONALITIES, Field, Sheet, one_of
 
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
 _FUNCTIONS = {
@@ -25,6 +25,7 @@ _HOW_MANY = {
     "=": "exactly {}|just {}",
     "<": "fewer than {}|less than {}",
 }
+_AS_NOUN = "^"  # the word before takes the place of the noun after
 
 
 class Picked(NamedTuple):
@@ -44,12 +45,13 @@ Asked = tuple[str, str]
 
 class Asker:
     def __init__(self, sheet: Sheet, random: Random) -> None:
-        self._sheet, self._random, self._from = sheet, random, f"FROM `{sheet.file}`"
+        self._sheet, self._random = sheet, random
+        self._from = "FROM " + " JOIN ".join(f"`{name}`" for name in (sheet.file, *sheet.joined))
 
     def questions(self, count: int) -> Iterator[Asked]:
         ways: list[Callable[[], Asked | None]] = [
             *[self._count, self._function, self._total, self._extreme, self._look_up] * 3,
-            *[self._list, self._per_group, self._top_group, self._several] * 2,
+            *[self._list, self._per_group, self._top_group, self._several, self._having] * 2,
             self._top,
             self._sorted,
             self._frequent,
@@ -62,6 +64,10 @@ class Asker:
             self._blank,
         ]
         for question, sql in filter(None, (way() for way in self._random.choices(ways, k=count))):
+            if self._sheet.joined:
+                sql = sql.replace("COUNT(*)", f"COUNT(`{self._sheet.file}`.*)")
+            for noun, ending in ((self._sheet.many, "s"), (self._sheet.one, "")):
+                question = question.replace(_AS_NOUN + noun, ending)
             is_hasty = self._random.random() < 0.15
             is_order = question.split()[0] in ("List", "Show", "Give", "Sort", "Rank", "Count")
             yield question.lower() if is_hasty else question + ("." if is_order else "?"), sql
@@ -78,6 +84,15 @@ class Asker:
         ways += "|Who are the {}{}" * self._sheet.is_of_people
         said = self._say(ways, f"{picked.before}{self._sheet.many}", picked.after)
         return said, f"SELECT {self._sheet.name.sql} {self._from}{picked.where}"
+
+    def _having(self) -> Asked:
+        kind, picked = self._random.choice(self._sheet.kinds), self._picked(needed=True)
+        ways = "Which {} have {}|List the {} with {}|Show me all {} that have {}"
+        rows = self._say(
+            "{0}{1}{3}|any {0}{1}{3}|at least one {0}{2}{3}|a {0}{2}{3}",
+            *(picked.before, self._sheet.many, self._sheet.one, picked.after),
+        )
+        return self._say(ways, _plural(kind), rows), f"SELECT {kind.sql} {self._from}{picked.where}"
 
     def _function(self) -> Asked:
         picked, amount, function = (
@@ -265,14 +280,19 @@ class Asker:
         kind, roll = self._random.choice(self._sheet.kinds), self._random.random()
         one, other = self._random.sample(kind.values, 2)
         test, way = f"{kind.sql} = '{one}'", f" {one_of(kind.said['with'], self._random)}"
-        is_common = (
-            "|" in kind.said["values"]
-            and one[0] != one[0].lower()
-            and "Norway" not in kind.said["values"]
-        )
-        said = one.lower() if is_common and self._random.random() < 0.6 else one
+        said = one.lower() if "|" in kind.said["values"] and self._random.random() < 0.6 else one
+        either = f"{test} OR {kind.sql} = '{other}'"
+        if kind.said["values"] == "sorts" and roll > 0.15:
+            return Picked("", test, self._random.choice([one, one.lower()]) + _AS_NOUN)
+        if kind.said["values"] == "countries" and roll > 0.5:
+            is_either = one != other and roll > 0.85
+            said = " or ".join(NATIONALITIES[own] for own in (one, other)[: 1 + is_either])
+            ways, test = kind.said.get("by_nationality"), either if is_either else test
+            return (
+                Picked(f" {self._say(ways, said)}", test) if ways else Picked("", test, f"{said} ")
+            )
         if roll < 0.12 and one != other:
-            return Picked(way.format(f"{one} or {other}"), f"{test} OR {kind.sql} = '{other}'")
+            return Picked(way.format(f"{one} or {other}"), either)
         if roll < 0.27:
             denied = way.replace(" are ", " are not ") if " are " in way else f" not{way}"
             denied = self._random.choice([denied, f" except those{way}", f", excluding those{way}"])

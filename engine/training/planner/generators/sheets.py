@@ -1,7 +1,7 @@
 """Makes a spreadsheet of one of the kinds in `sheets.yaml`."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -30,7 +30,26 @@ _PARTS = {
     "places": ("Leeds Porto Ghent Austin Nairobi Osaka Lyon Bergen Quito Perth Cork Turin", ""),
     "codes": ("INV- TK- A QX- RF", ""),
 }
+NATIONALITIES = {
+    "Norway": "Norwegian", "France": "French", "Germany": "German", "Italy": "Italian",
+    "Spain": "Spanish", "Canada": "Canadian", "China": "Chinese", "Sweden": "Swedish",
+    "Brazil": "Brazilian", "Turkey": "Turkish", "Ireland": "Irish", "Japan": "Japanese",
+}  # fmt: skip
 _DATES = ("%Y-%m-%d", "%d %b %Y", "%B %d, %Y", "%d.%m.%Y")
+# Any sheet may have these. A sort is spoken of as a noun: "the cheapest lamp".
+_SORTS = {"label": "Kind|Sort|Product group|Class", "values": "sorts", "with": "of type {}"}
+_NUMBERED: list[dict[str, Any]] = [
+    {"label": label, "range": numbers, "values": "numbers", "with": picking}
+    for label, numbers, picking in (
+        ("Year|Year|Fiscal Year", (2005, 2022), "in {}|for {}|from {}"),
+        ("Year", (1980, 2022), "in {}|in the year {}"),
+        ("Week", (1, 40), "in week {}"),
+        ("Quarter", (1, 1), "in quarter {}"),
+        ("Level", (1, 5), "at level {}"),
+        ("Cost centre", (100, 900), "in cost centre {}"),
+        ("Site ID|Site number", (1, 30), "at site {}"),
+    )
+]
 
 
 @dataclass
@@ -38,10 +57,11 @@ class Field:
     label: str
     said: dict[str, Any]  # the ways to speak of it
     values: list[Any]
+    column: str = ""  # in SQL, where that is not its label
 
     @property
     def sql(self) -> str:
-        return f"`{self.label}`"
+        return self.column or f"`{self.label}`"
 
 
 @dataclass
@@ -54,6 +74,7 @@ class Sheet:
     kinds: list[Field]
     amounts: list[Field]
     day: Field | None
+    joined: Sequence[str] = ()  # the other tables that its fields are in
 
     def save(self, folder: Path, random: Random) -> Path:
         others = [*self.kinds, *self.amounts, *filter(None, [self.day])]
@@ -87,6 +108,14 @@ def _sheet(kind: dict[str, Any], random: Random) -> Sheet:
         field(said, random.choices(_pool(said["values"], random.randint(4, 7), random), k=rows))
         for said in random.sample(kind["kinds"], min(random.randint(2, 3), len(kind["kinds"])))
     ]
+    names = _pool(kind["name"]["values"], rows, random)
+    if kind["name"]["values"] == "things" and random.random() < 0.7:
+        kinds.append(field(_SORTS, [name.split()[-1].title() for name in names]))
+        names[0] = kinds[-1].values[0]  # one thing is called by its sort alone
+    elif random.random() < 0.4:
+        said = random.choice(_NUMBERED)
+        first = random.randint(*said["range"])
+        kinds.append(field(said, random.choices(range(first, first + 4), k=rows)))
     amounts = [
         field(said, [random.randint(*said["range"]) for _ in range(rows)])
         for said in random.sample(kind["amounts"], random.randint(1, len(kind["amounts"])))
@@ -98,14 +127,16 @@ def _sheet(kind: dict[str, Any], random: Random) -> Sheet:
         one,
         many,
         "who" in kind,
-        field(kind["name"], _pool(kind["name"]["values"], rows, random)),
+        field(kind["name"], names),
         kinds,
         amounts,
-        field(kind["day"], days) if "day" in kind else None,
+        field(kind["day"], days) if "day" in kind and "Year" not in kinds[-1].label else None,
     )
 
 
 def _pool(values: str, size: int, random: Random) -> list[str]:
+    if values == "countries":
+        return random.sample([*NATIONALITIES], size)
     if values not in _PARTS:
         return values.split("|")
     firsts, seconds = (own.split() for own in _PARTS[values])

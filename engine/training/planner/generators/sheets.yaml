@@ -75,7 +75,7 @@
   is_named_by_file: true
   name: {label: Name, values: titles}
   kinds:
-    - {label: Country|Region, values: Norway|France|Germany|Poland|Spain|Canada, with: "in {}|found in {}", whose: "Where is {}|Which country is {} in"}
+    - {label: Country|Region, values: countries, before: true, with: "in {}|found in {}", whose: "Where is {}|Which country is {} in"}
   amounts:
     - {label: Length|Length (km)|Distance, range: [3, 4000], above: "longer than {}", below: "shorter than {}", most: longest, least: shortest, total: "How many kilometres are there{} in all", whose: "How long is {}"}
     - {label: Elevation|Height|Altitude, range: [5, 2900], above: "higher than {}", below: "lower than {}", most: highest, least: lowest, whose: "How high is {}"}
@@ -128,7 +128,7 @@
   name: {label: Name, values: people}
   kinds:
     - {label: Town|City|Home, values: places, with: "from {}|living in {}", whose: "Where does {} live|Where is {} from"}
-    - {label: Nationality|Country, values: Norway|France|Germany|Poland|Spain|Canada, with: "from {}"}
+    - {label: Nationality|Country, values: countries, before: true, with: "from {}"}
   amounts:
     - {label: Age, range: [8, 90], above: "older than {}", below: "younger than {}", most: oldest|eldest, least: youngest, whose: "How old is {}"}
     - {label: Height|Height (cm), range: [120, 205], above: "taller than {}", below: "shorter than {}", most: tallest, least: shortest, whose: "How tall is {}"}

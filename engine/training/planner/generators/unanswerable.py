@@ -5,9 +5,16 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from engine.training.planner.questions import TableQuestion
+from kb.text.words import spaced
 
 _QUOTED = re.compile(r"= '([A-Z][\w .-]+)'")
 _STRANGERS = "Valdoria|Quentin Marsh|Oslund|Brightwater|Tamsin Okoro|Zephyr Holdings|Kilbride"
+_MEASURED = re.compile(r"(?:ORDER BY |SUM\(|AVG\(|MAX\(|MIN\(|SELECT )(?:`\w+`\.)?`([\w ]+)`")
+_UNMEASURED = (
+    "carbon footprint|noise level|shoe size|blood pressure|roof area|voltage|wingspan|pension|"
+    "humidity|warranty|tyre pressure|garden|sugar content|commute|deposit|rainfall|overtime|"
+    "shelf life|battery life|tax code|swimming pool|postcode|turnover|discount|mascot|insurance"
+)
 _STILL_ANSWERED = re.compile(r"COUNT|EXCEPT|NOT | OR |UNION")  # with 0, or with the rest
 
 
@@ -16,6 +23,20 @@ def with_unknown_name(item: TableQuestion, random: Random) -> TableQuestion | No
     if not names or _STILL_ANSWERED.search(item.sql or ""):
         return None
     question = item.question.replace(random.choice(names), random.choice(_STRANGERS.split("|")))
+    return TableQuestion(question, item.source, (), None)
+
+
+def with_unknown_column(item: TableQuestion, random: Random) -> TableQuestion | None:
+    labels = (spaced(name).lower() for name in _MEASURED.findall(item.sql or ""))
+    said = [
+        pattern
+        for label in labels
+        if label not in ("name", "title", "id") and label not in item.source.stem
+        if (pattern := re.compile(rf"(?<= )(?<!ich |hat ){label}s?\b", re.I)).search(item.question)
+    ]
+    if not said:
+        return None
+    question = random.choice(said).sub(random.choice(_UNMEASURED.split("|")), item.question)
     return TableQuestion(question, item.source, (), None)
 
 
