@@ -33,6 +33,7 @@ NODE_FEATURES = Features(
     ).split(),
     among="behind_best other_way own_words is_repeated is_said place after_thing".split(),
     missed="words best_word relation said_relation".split(),
+    thing="likeness behind_namesake".split(),
 )
 COMPUTED_FEATURES = Features(
     "computed node",

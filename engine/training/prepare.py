@@ -11,8 +11,6 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from pyoxigraph import serialize
-
 from engine.training.parser.generators.organisations import organisation
 from engine.training.parser.generators.superlatives import superlative
 from engine.training.reader.generators.chains import chain
@@ -100,12 +98,7 @@ def main(data: Path, out: Path) -> None:
     write("lives-held", [*map(chain, range(800, 920)), *map(likeness, range(800, 840))])
     write("remarks-held", map(remark, range(130)))
     write("simple", read("wikidata/train-simple")[:3500])
-    invented = []
-    for seed in range(16):
-        triples, questions = organisation(seed, 36)
-        serialize(triples, out / f"organisation-{seed}.nt")
-        invented += [record | {"graph": f"organisation-{seed}.nt"} for record in questions]
-    write("organisations", invented)
+    write("organisations", (q for seed in range(32) for q in organisation(seed, 44, out)))
     write("superlatives", map(superlative, range(900)))
 
 

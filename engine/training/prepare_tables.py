@@ -10,8 +10,6 @@ from pathlib import Path
 from random import Random
 from zlib import crc32
 
-from pyoxigraph import serialize
-
 from engine.evaluation.question_files import Record
 from engine.training.parser.generators.organisations import organisation
 from engine.training.planner.generators.asking import Asker
@@ -48,6 +46,7 @@ def main(data: Path, out: Path) -> None:
         "wtq": [item for item in wtq if item not in spared],
         "wtq-tune": spared,
         "sheets": generated,
+        "organisation-tables": _of_organisations(out.resolve()),
         "wider": random.sample(list(filter(None, wider)), 200),
         "unanswerable": filter(None, unanswerable),
         "workplace-tables": _of_workplaces(random),
@@ -66,10 +65,16 @@ def _for_the_confidence(data: Path, out: Path, wtq: list[TableQuestion]) -> Iter
     yield from (
         _record(q._replace(sql=None)) for q in (*as_files[:130], *as_graphs[130:], *wtq[:80])
     )
-    for seed in range(100, 104):  # the parser's own are below these
-        triples, questions = organisation(seed, 30)
-        serialize(triples, path := out.resolve() / f"organisation-{seed}.nt")
-        yield from (question | {"source": str(path)} for question in questions)
+    for seed in range(100, 105):  # those that are trained on are below these
+        for asked in organisation(seed, 34, out):
+            yield {key: asked[key] for key in ("question", "answers")} | {"source": asked["graph"]}
+
+
+def _of_organisations(out: Path) -> Iterator[TableQuestion]:
+    for asked in (own for seed in range(40, 80) for own in organisation(seed, 30, out)):
+        if "sql" in asked:
+            graph, labels = out / asked["graph"], tuple(asked["labels"])
+            yield TableQuestion(asked["question"], graph, labels, asked["sql"])
 
 
 def _generated(folder: Path, random: Random) -> Iterator[TableQuestion]:
@@ -93,7 +98,8 @@ def _of_workplaces(random: Random) -> Iterator[TableQuestion]:
 
 def _record(item: TableQuestion) -> Record:
     place = {"question": item.question, "source": str(item.source), "database": item.source.stem}
-    return {**place, "answers": item.answers} if item.sql is None else {**place, "sql": item.sql}
+    labels = {"answers": item.answers, "sql": item.sql}
+    return place | {name: label for name, label in labels.items() if label is not None}
 
 
 if __name__ == "__main__":

@@ -49,7 +49,8 @@ afresh splitter "$made/marked.txt" --out "$out"
 afresh chains "$made/chains-held.jsonl" --limit 1520 --out "$out"
 
 # The fifth computes over tables.
-afresh planner "$data/spider/train.jsonl.gz" "$made"/{wtq,sheets,wider,unanswerable,workplace-tables}.jsonl \
+afresh planner "$data/spider/train.jsonl.gz" "$made"/{wtq,sheets,wider,unanswerable}.jsonl \
+    "$made"/{organisation,workplace}-tables.jsonl \
     --calibrate "$data/spider/tune.jsonl.gz" --calibrate "$made/wtq-tune.jsonl" --out "$out"
 
 afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$out"

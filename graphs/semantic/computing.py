@@ -78,7 +78,16 @@ class Query:
 
     def exported(self) -> str:
         """One more row than MAX_VALUES is asked for, which shows whether the result was cut."""
-        return self._whole(self._select(self._graph, answer_variables(self._graph)))
+        graph, names = self._graph, answer_variables(self._graph)
+        limit = (graph.order and graph.order.limit) or 1
+        if limit == 1 or sums_up_a_result(graph) or _has_one_rank_each(graph):
+            return self._whole(self._select(graph, names))
+        # The first three rows may have only two values, and no further one moves up.
+        heads, rows = " ".join(map(str, dict.fromkeys(names))), self._select(graph, names, limit)
+        ending = f"{_ordered_by(graph, str(RANK))} {heads}"
+        return self._whole(
+            [f"SELECT DISTINCT {heads} WHERE {{ {{", *_indented(rows), "} }", ending]
+        )
 
     def probing(self, limit: int) -> str:
         """With RANK where it has an order, and MATCHES where it has a function of all matches."""
@@ -90,7 +99,7 @@ class Query:
         if listed := ", ".join(map(self._write, answers)):
             lines.append(f"FILTER({graph.shown[0].variable} IN ({listed}))")
         ending, first = "", graph.shown[0]
-        if graph.order and graph.order.measure.is_plain:
+        if graph.order and graph.order.measure.is_plain and not grouping(graph):
             ending = _ordered_by(graph)
             limit = min(limit, graph.order.limit or limit)
         elif first.function in (Function.LEAST, Function.MOST) and not grouping(graph):
@@ -259,10 +268,18 @@ def _rank(graph: SemanticGraph) -> str:
     return _function(measure)
 
 
-def _ordered_by(graph: SemanticGraph) -> str:
+def _has_one_rank_each(graph: SemanticGraph) -> bool:
+    assert graph.order
+    first, key = graph.shown[0], graph.order.measure.column
+    if grouping(graph):
+        return first.is_plain and not graph.groups
+    return first.column.is_unique and first.column.table is key.table
+
+
+def _ordered_by(graph: SemanticGraph, rank: str = "") -> str:
     if not graph.order:
         return "ORDER BY"
-    measure, key = graph.order.measure, _rank(graph)
+    measure, key = graph.order.measure, rank or _rank(graph)
     if measure.function != Function.COUNT and measure.column.sort != Sort.NUMBER:
         key = f"LCASE(STR({key}))"
     return f"ORDER BY {'DESC' if graph.order.descending else 'ASC'}({key})"

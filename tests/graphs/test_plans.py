@@ -5,7 +5,8 @@ import pytest
 import rdflib
 import torch
 
-from engine.facts.account import account_of
+from engine.answers import Value
+from engine.facts.account import account_of, evidence_of
 from engine.facts.compute import compute, values_of, with_things
 from engine.facts.execute import spelled
 from engine.facts.grow.grammar import Draft, options
@@ -56,9 +57,12 @@ PLANS = {
     "show plain Name where Year equals 2023 also where Year equals 2024": "Ines Duarte",
     "show plain Shop descending plain Products": "Cedar Books, Harbour Books, Lantern Maps",
     "show plain Name largest plain Salary top 2": "Kai Novak, Hugo Ek",
+    "show plain Team smallest plain Salary top 2": "Support, Sales",
+    "show plain City largest plain Salary top 2": "Leeds",
     "show sum Salary largest plain Salary top 2": "79250",
     "show plain Name where Salary at_least 28500 smallest plain Salary": "Omar Haddad, Priya Chen",
     "show plain Name last": "Hugo Ek",
+    "show plain City having count staff more 2 largest plain Salary": "Leeds",
     "show plain Name next Name Omar_Haddad": "Greta Lund",
     "show count staff before Name Greta_Lund": "2",
     "show plain Name where Salary more inner show mean Salary stop": "Hugo Ek, Kai Novak",
@@ -137,6 +141,7 @@ def test_each_action_gives_the_right_values_in_two_engines(plan, values, sheets,
     assert labels(computed, tables) == values
     if values:
         assert_same_in_rdflib(computed, other)
+        assert evidence_of(computed, [Value("", "")], tables)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -153,7 +158,8 @@ def test_any_plan_that_the_grammar_allows_runs_alike_in_two_engines(seed, sheets
             and (computed := compute(graph_of(draft.plan, view.keys), tables.facts)).lines
         ):
             assert_same_in_rdflib(computed, other)
-            assert account_of(computed.graph)
+            values = values_of(computed.graph.shown[0], computed.lines[0][:1], tables.facts)
+            assert evidence_of(computed, values, tables)[0].text
             assert to_data(computed.graph).kind[0] == "answer"
             answered += 1
 

@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode
 from engine.facts.link.mentions import likely_things, with_class_words, with_qualifying_things
 from engine.models.parser_models import ParserModels
 from graphs.semantic.data import Use, uses
-from graphs.semantic.structure import Relation, SemanticGraph
+from graphs.semantic.structure import Entity, Relation, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
 from kb.rdf.linking import link
 from kb.rdf.terms import Sort
@@ -96,6 +96,11 @@ class Question:
                     _explains(names, *pair) for pair in zip(self._stems, cosines, strict=True)
                 ]
                 self._labels[label] = _Label(names, cosines, explains, own)
+
+    def likeness(self, things: Sequence[Entity]) -> list[float]:
+        """The cosine of each one's label and the whole question."""
+        labels = self._models.meanings([thing.label for thing in things])
+        return (labels @ self.meaning).tolist()
 
     def free_words(self, graph: SemanticGraph) -> Words:
         taken = [entity.span for entity in graph.entities]

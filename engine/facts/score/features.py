@@ -76,6 +76,7 @@ class CandidateFeatures:
                 has=_shape(graph) if kind == "answer" else None,
                 answer=self._of_answer(candidate, free, [*classes]) if kind == "answer" else None,
                 among=self._rivalry.of_use(part, graph, free) if isinstance(part, Use) else None,
+                thing=self._rivalry.of_thing(part) if isinstance(part, Entity) else None,
                 missed=self._rivalry.of_graph(graph, free) if kind == "answer" else None,
             )
             for kind, part in zip(data.kind, data.part, strict=True)

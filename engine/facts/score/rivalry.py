@@ -1,11 +1,11 @@
-"""How a graph's relations stand to the question's words, and to the other graphs' relations."""
+"""How a graph's relations and things stand to the question, and to those of the other graphs."""
 
 import math
 from collections.abc import Sequence
 
 from engine.facts.link.question import Question, Words
 from graphs.semantic.data import Direction, Use, uses
-from graphs.semantic.structure import SemanticGraph
+from graphs.semantic.structure import Entity, SemanticGraph
 from nn.features import Group
 
 _EXPLAINS, _FAR = 0.4, 40  # how well a label must fit a word; characters
@@ -21,6 +21,16 @@ class Rivalry:
             self._logits[label] = max(logit, self._logits.get(label, logit))
         self._fits = {label: question.explained(words, [label]) for label in self._logits}
         self._best = question.explained(words, self._logits)
+        things = list(dict.fromkeys(thing for graph in graphs for thing in graph.entities))
+        self._likeness = dict(zip(things, question.likeness(things), strict=True))
+
+    def of_thing(self, thing: Entity) -> Group:
+        """Of two who share a surname, the rest of the question may suit one better."""
+        namesakes = (own for other, own in self._likeness.items() if other.span == thing.span)
+        return {
+            "likeness": 2 * self._likeness[thing],
+            "behind_namesake": max(10 * (self._likeness[thing] - max(namesakes)), -2),
+        }
 
     def of_use(self, use: Use, graph: SemanticGraph, free: Words) -> Group:
         question, label = self._question, use.relation.label

@@ -94,7 +94,7 @@ def _train_guides(
         trainer.fit(
             network.guide,
             lessons,
-            run.schedule(1, 1e-3, 0.1),
+            run.schedule(1, 2e-3, 0.1),
             run.scratch(f"guide{number}.safetensors"),
         )
     return strangers
