@@ -66,7 +66,8 @@ def show(
     with Engine(index) as qa:
         passages = qa.iter_show(targets or ())
         if triples:
-            sys.stdout.writelines(f"{line}\n" for line in qa.triples())
+            # N-Triples is UTF-8, whatever the terminal is.
+            sys.stdout.buffer.writelines(f"{line}\n".encode() for line in qa.triples())
         elif as_json:
             sys.stdout.writelines(f"{json.dumps(passage)}\n" for passage in passages)
         else:

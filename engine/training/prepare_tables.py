@@ -25,7 +25,7 @@ from engine.training.planner.questions import TableQuestion, read_table_question
 from engine.training.prepare import Files
 from engine.training.workplaces import HELD, TAUGHT, workplace_questions
 
-_SHEETS, _GRAPHS, _EACH = 208, 104, 12
+_SHEETS, _GRAPHS, _EACH = 238, 102, 12
 _SPARED = 14  # WikiTableQuestions has no `tune`, so one table in so many is set aside
 _SHORT = ("single", "bridge", "comparison", "list")
 

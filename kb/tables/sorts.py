@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
+from unicodedata import normalize
 
 from pyoxigraph import Literal, NamedNode
 
@@ -106,11 +107,12 @@ def _dates(moments: Mapping[str, Mapping[str, datetime]], orders: set[str]) -> T
 
 
 def _respelled(cells: Counter[str]) -> dict[str, Literal]:
-    """Sales, sales and SALES are one value, the commonest. In a code, case may tell two apart."""
+    """Sales, sales and "SALES." are one value. In a code, case may tell two apart."""
     plain = [text for text in cells if len(text) > 2 and not any(map(str.isdigit, text))]
-    ranked = sorted(plain, key=lambda text: (cells[text], not text.islower(), not text.isupper()))
-    usual = {text.casefold(): text for text in ranked}
-    return {text: Literal(own) for text in plain if (own := usual[text.casefold()]) != text}
+    folded = {text: normalize("NFKC", text).casefold().rstrip(".") for text in plain}
+    plain.sort(key=lambda text: (cells[text], not text.islower(), not text.isupper(), -len(text)))
+    usual = {folded[text]: text for text in plain}
+    return {text: Literal(own) for text in plain if (own := usual[folded[text]]) != text}
 
 
 def _completed(typed: Typed, cells: Counter[str], said: Counter[str]) -> Typed:

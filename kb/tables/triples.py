@@ -18,6 +18,7 @@ from kb.text.words import words
 
 _LABEL = NamedNode(RDFS + "label")
 _DEFAULT_NAME = re.compile(r"(sheet|table|tabelle|feuil|hoja)\s?\d*", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}(\.\d+)?")  # as a spreadsheet counts days
 
 
 class FileTable:
@@ -34,6 +35,11 @@ class FileTable:
         counts = {name: Counter(filter(None, own)) for name, own in texts.items() if any(own)}
         typed = dict(zip(counts, typed_columns([*counts.values()]), strict=True))
         self.doubts = [f'column "{name}" {own.doubt}' for name, own in typed.items() if own.doubt]
+        self.doubts += [
+            f'column "{name}" has numbers such as {next(iter(own))}; format them as dates'
+            for name, own in counts.items()
+            if "date" in words(name) and all(map(_DAY_NUMBER.fullmatch, own))
+        ]
         cells: dict[Column, list[Cell]] = {Column.of_rows(table): []}
         self._columns: list[tuple[NamedNode, list[str], dict[str, Literal]]] = []
         for name, local in zip(counts, _local_names([*counts]), strict=True):

@@ -71,10 +71,14 @@ def test_a_documents_tables_go_by_their_headings(tmp_path):
     assert shapes(tables) == {"Rooms": (2, ["Room", "Rate"]), "Parking": (1, ["Zone", "Bays"])}
 
 
-def test_an_ambiguous_column_is_named_in_a_warning(tmp_path, caplog):
-    (tmp_path / "due.csv").write_text("Task,Due\nPaint,01/02/2024\nSand,03/04/2024\n")
+@pytest.mark.parametrize(
+    ("days", "warning"),
+    [(("01/02/2024", "03/04/2024"), "stays text"), (("45306", "45342"), "has numbers such as")],
+)
+def test_an_ambiguous_column_is_named_in_a_warning(tmp_path, caplog, days, warning):
+    (tmp_path / "due.csv").write_text("Task,Due date\nPaint,{}\nSand,{}\n".format(*days))
     indexed(tmp_path / "index", tmp_path / "due.csv")
-    assert 'due.csv: column "Due" stays text' in caplog.text
+    assert f'due.csv: column "Due date" {warning}' in caplog.text
 
 
 def test_changing_one_file_reloads_only_its_tables(tmp_path, docs, monkeypatch):

@@ -95,7 +95,7 @@ def test_any_days_keep_their_value_once_one_shows_the_order(days, spelling):
 
 
 def test_words_that_differ_only_in_case_are_one_value_but_codes_are_not():
-    assert typed("sales|Sales|SALES|a1x|A1X")[1] == ["Sales", None, "Sales", None, None]
+    assert typed("sales|Sales|SALES.|a1x|A1X")[1] == ["Sales", None, "Sales", None, None]
 
 
 @pytest.mark.parametrize(

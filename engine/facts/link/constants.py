@@ -27,6 +27,7 @@ _LONGEST_NAME, _LOOKED_UP = 14, 300
 _WHOLE, _PARTS, _ALIKE = 32, 24, 10  # constants kept of each kind
 _FEW_CELLS, _FEW_VALUES, _SOME_VALUES, _MOST_VALUES, _COMPARED = 3, 4, 80, 300, 400
 _LIKENESS, _AS_LIKE = 0.5, 0.08
+_OF_PEOPLES = ("an", "ans", "ish", "ese", "nch", "iss", "ek", "i")  # French, Polish, Greek
 
 
 class Found(IntEnum):
@@ -186,8 +187,9 @@ def _is_slight(link: Linked, words: Sequence[Word]) -> bool:
 def _likeness(cell: str, word: Word, cosine: float) -> float:
     """Two names are close in meaning whenever they are of a kind, but Lisbon is not Porto."""
     is_name = word.is_capitalised or not are_common(word.text)
-    is_another = is_name and cell[:1].lower() != word.text[0].lower()
-    return 0.0 if is_another else max(cosine, _abbreviates(cell, word.text))
+    has_people = any(own.lower().endswith(_OF_PEOPLES) for own in (cell, word.text))
+    may_be_same = not is_name or (has_people and cell[:1].lower() == word.text[0].lower())
+    return max(cosine * may_be_same, _abbreviates(cell, word.text))
 
 
 def _abbreviates(cell: str, word: str) -> float:

@@ -28,6 +28,7 @@ _PARTS = {
         "Gate Reach Point Way Light Field Star",
     ),
     "places": ("Leeds Porto Ghent Austin Nairobi Osaka Lyon Bergen Quito Perth Cork Turin", ""),
+    "goods": ("Office Garden Travel Water", "chair heater bag filter pump scanner"),
     "codes": ("INV- TK- A QX- RF", ""),
 }
 NATIONALITIES = {
@@ -89,6 +90,7 @@ class Sheet:
 
 def sheets(random: Random) -> Iterator[Sheet]:
     kinds = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    kinds += [kind for kind in kinds if any("did" in own for own in kind["kinds"])]  # ledgers
     while True:
         yield from (_sheet(kind, random) for kind in kinds)
 

@@ -1,13 +1,14 @@
 # Kinds of spreadsheet, written by a model. "|" parts alternatives, and {} is where a value goes.
 # A column has labels and ways to speak of it. `whose` asks for one row's value. `with` picks rows.
 # An amount has `range`, `above` and `below`, `most` and `least`, and `total`, which takes a `with`.
+# `did` asks for one value's money, and `counted` for the number of things of one sort.
 - file: expenses|spending|costs 2024|purchases|card statement
   rows: expense/expenses|purchase/purchases|payment/payments
   name: {label: Item|Description|What, values: things}
   kinds:
     - {label: Category|Type, values: Travel|Software|Meals|Training|Hardware|Postage, with: "on {}|for {}|in the {} category", whose: "What category is {} in"}
-    - {label: Paid by|Employee|Claimant, values: people, with: "by {}|paid by {}|claimed by {}", whose: "Who paid for {}|Who claimed {}", who: "Who spent the most|Who claimed the most money"}
-    - {label: Vendor|Supplier|Merchant, values: firms, with: "from {}|at {}|with {}", whose: "Where did we buy {}|Who sold us {}", who: "Which vendor did we pay the most|Where did most of the money go"}
+    - {label: Paid by|Employee|Claimant, values: people, with: "by {}|paid by {}|claimed by {}", whose: "Who paid for {}|Who claimed {}", did: "How much did {} spend|How much has {} claimed|What did {} spend", who: "Who spent the most|Who claimed the most money"}
+    - {label: Vendor|Supplier|Merchant, values: firms, with: "from {}|at {}|with {}", whose: "Where did we buy {}|Who sold us {}", did: "How much did we pay {}|How much have we spent with {}", who: "Which vendor did we pay the most|Where did most of the money go"}
   amounts:
     - {label: Amount|Cost|Total|Amount (GBP), range: [5, 2500], money: true, above: "over {}|above {}|costing more than {}", below: "under {}|below {}", most: biggest|most expensive|largest, least: smallest|cheapest, total: "How much did we spend{}|How much was spent{}|What did we pay{} in total|Total spend{}|How much money went{}", whose: "How much was {}|What did {} cost"}
   day: {label: Date|Paid on, verb: made|paid, whose: "When did we pay for {}|When was {} bought", most: latest|most recent, least: earliest}
@@ -34,20 +35,21 @@
     - {label: Colour|Color, values: Red|Green|Black|White|Blue, with: "in {}|that are {}", whose: "What colour is {}"}
   amounts:
     - {label: Price|Unit price|Unit cost, range: [2, 900], money: true, above: "costing more than {}|priced above {}|over {}", below: "cheaper than {}|under {}|that cost less than {}", most: most expensive|dearest|priciest, least: cheapest|least expensive, whose: "How much is {}|How much does {} cost"}
-    - {label: Quantity|In stock|Units|Qty, range: [0, 400], total: "How many units do we have{}|How much stock is there{}", whose: "How many {} do we have|How many {} are in stock"}
+    - {label: Quantity|In stock|Units|Qty, range: [0, 400], counted: "How many {}s do we have|How many {}s are in stock|How many {}s are left", total: "How many units do we have{}|How much stock is there{}", whose: "How many {} do we have|How many {} are in stock"}
     - {label: Weight|Weight (kg), range: [1, 80], above: "heavier than {}|weighing over {}", below: "lighter than {}", most: heaviest, least: lightest, whose: "How heavy is {}|What does {} weigh"}
   day: {label: Last ordered|Restocked, verb: ordered|restocked, whose: "When was {} last ordered", most: most recently ordered, least: earliest ordered}
 - file: sales|orders|invoices|revenue|bookings
   rows: order/orders|sale/sales|invoice/invoices
   name: {label: Order no|Invoice|Reference, values: codes}
   kinds:
-    - {label: Customer|Client|Account, values: firms, with: "to {}|from {}|for {}", whose: "Who placed {}|Who is {} for", who: "Who is our biggest customer|Which customer spent the most"}
-    - {label: Region|Territory|Area, values: North|South|East|West|Central, with: "in the {}|in the {} region|from the {}", who: "Which region sold the most|Which region brought in the most money"}
-    - {label: Sales rep|Seller|Owner, values: people, with: "by {}|handled by {}|closed by {}", whose: "Who handled {}", who: "Who sold the most|Who is the top seller"}
+    - {label: Customer|Client|Account, values: firms, with: "to {}|from {}|for {}", whose: "Who placed {}|Who is {} for", did: "How much did {} spend|How much has {} bought from us|What did {} pay us|How much did we bill {}", who: "Who is our biggest customer|Which customer spent the most"}
+    - {label: Region|Territory|Area, values: North|South|East|West|Central, with: "in the {}|in the {} region|from the {}", did: "How much did the {} sell|How much did the {} region bring in", who: "Which region sold the most|Which region brought in the most money"}
+    - {label: Sales rep|Seller|Owner, values: people, with: "by {}|handled by {}|closed by {}", whose: "Who handled {}", did: "How much did {} sell|How much business did {} close", who: "Who sold the most|Who is the top seller"}
+    - {label: Product|Item|Article, values: goods, with: "for {}s|of {}s", whose: "What was {} for"}
     - {label: Status|State, values: Paid|Overdue|Cancelled|Pending, with: "that are {}|marked {}", before: true, whose: "What is the status of {}"}
   amounts:
-    - {label: Amount|Value|Revenue|Total, range: [80, 40000], money: true, above: "worth more than {}|over {}", below: "worth less than {}|under {}", most: biggest|largest|most valuable, least: smallest, total: "How much did we sell{}|What is the revenue{}|How much did we make{}|What were total sales{}", whose: "How much is {} worth"}
-    - {label: Units|Quantity|Units sold, range: [1, 90], total: "How many units were sold{}|How many units did we ship{}"}
+    - {label: Amount|Value|Revenue|Total, range: [80, 40000], money: true, above: "worth more than {}|over {}", below: "worth less than {}|under {}", most: biggest|largest|most valuable, least: smallest, total: "What were sales{}|What was our revenue{}|How much did we take{}|How much did we sell{}|What is the revenue{}|How much did we make{}|What were total sales{}", whose: "How much is {} worth"}
+    - {label: Units|Quantity|Units sold, range: [1, 90], counted: "How many {}s did we sell|How many {}s were sold|How many {}s have been ordered|How many {}s did we ship", total: "How many units were sold{}|How many units did we ship{}"}
   day: {label: Date|Order date|Issued, verb: placed|issued, whose: "When was {} placed", most: latest|newest|most recent, least: oldest|earliest}
 - file: tickets|issues|incidents|requests|repairs
   rows: ticket/tickets|issue/issues|request/requests
@@ -115,8 +117,8 @@
   rows: donation/donations|gift/gifts
   name: {label: Receipt|Ref, values: codes}
   kinds:
-    - {label: Donor|From|Name, values: people, with: "from {}|by {}", who: "Who gave the most|Who is our most generous donor"}
-    - {label: Campaign|Appeal|Fund, values: titles, with: "for {}|to {}", who: "Which campaign raised the most"}
+    - {label: Donor|From|Name, values: people, with: "from {}|by {}", did: "How much did {} give|How much has {} donated", who: "Who gave the most|Who is our most generous donor"}
+    - {label: Campaign|Appeal|Fund, values: titles, with: "for {}|to {}", did: "How much did {} raise|What did {} bring in", who: "Which campaign raised the most"}
     - {label: Method|Channel, values: Cash|Card|Cheque|Online, with: "by {}", before: true}
   amounts:
     - {label: Amount|Sum|Gift, range: [5, 5000], money: true, above: "over {}|of more than {}", below: "under {}", most: largest|biggest, least: smallest, total: "How much was donated{}|How much did we raise{}|How much was given{}"}
@@ -144,6 +146,17 @@
     - {label: Staff|Employees|Headcount, range: [3, 400], above: "with more than {} staff", total: "How many staff are there{}|How many people work{}|How many employees do we have{} in total", whose: "How many people work at {}|How many staff does {} have"}
     - {label: Visitors|Visits, range: [200, 90000], most: busiest, least: quietest, total: "How many visitors were there{}", whose: "How many visitors did {} have"}
     - {label: Founded|Year opened, range: [1890, 2020], above: "founded after {}", below: "opened before {}", most: newest|youngest, least: oldest}
+- file: customers|clients|accounts|suppliers|partners
+  rows: customer/customers|client/clients|supplier/suppliers|partner/partners
+  is_named_by_file: true
+  name: {label: Name|Company|Firm, values: firms}
+  kinds:
+    - {label: Contact|Account owner|Buyer, values: people, with: "looked after by {}|managed by {}", whose: "Who looks after {}|Who is our contact at {}"}
+    - {label: Country, values: countries, before: true, with: "in {}|based in {}", whose: "Where is {} based"}
+    - {label: Sector|Industry, values: Retail|Health|Energy|Education|Logistics, with: "in {}", before: true}
+  amounts:
+    - {label: Since|Year joined|Signed in, range: [1995, 2024], above: "that joined after {}", below: "that joined before {}", most: newest|most recent, least: oldest|longest-standing, whose: "Since when have we worked with {}", who: "Who came to us last/Who have we worked with the longest|Who has stayed with us longest"}
+    - {label: Balance|Outstanding|Owed, range: [0, 30000], money: true, above: "owing more than {}", below: "owing less than {}", total: "How much are we owed{}", whose: "How much does {} owe", who: "Who owes the most/Who owes the least"}
 - file: books|library|films|titles
   rows: book/books|title/titles
   name: {label: Title|Book, values: titles}
