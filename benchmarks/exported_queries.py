@@ -21,6 +21,8 @@ def agrees(answer: engine.Answer, graph: rdflib.Graph) -> bool:
     def rounded(text: str) -> str:
         return f"{float(text):.9g}" if text.lstrip("-").replace(".", "", 1).isdigit() else text
 
+    if answer.kind == "boolean":
+        return bool(graph.query(answer.sparql)) == (answer.text == "yes")
     theirs = [rounded(str(row[0])) for row in graph.query(answer.sparql)][:1000]
     return value_overlap(theirs, [rounded(value.value) for value in answer.values]) == (1, 1)
 

@@ -15,6 +15,7 @@ from engine.facts.grow.planning import Planned, find_plans
 from engine.facts.grow.running import Tried, run_plans
 from engine.facts.link.situation import Encode, Eyes
 from engine.facts.link.view import view_of
+from engine.facts.link.wording import asks_what_may_be, asks_whether
 from engine.facts.score.computed import ComputedFeatures
 from engine.facts.score.ranking import ALTERNATIVES, batch_of, choices, mixing_of, numbered
 from engine.models.parser_models import ParserModels
@@ -46,6 +47,8 @@ class Readings(NamedTuple):
 def read(question: str, tables: Tables, eyes: Eyes, proposer: Proposer) -> Readings:
     view, meaning = view_of(question, tables.catalogue, eyes.meanings), eyes.meanings([question])[0]
     plans = find_plans(view, eyes.situation(view), proposer) if view.columns else []
+    if asks_what_may_be(question):
+        plans = [own for own in plans if own.draft.shown[0][0] != Function.COUNT]
     tried, dropped = run_plans(plans, view.keys, tables.facts)
     features = ComputedFeatures(view, eyes.meanings, tried, dropped) if tried else None
     graphs = [features.data(own) for own in tried] if features else []
@@ -83,7 +86,7 @@ class TableRoute:
         found.graphs[best].chosen = list(range(found.graphs[best].num_nodes))
         _fill(answer, found.tried[best].computed, tables)
         answer.alternatives = [
-            Alternative(_text(_rows(found.tried[n].computed, tables, _LABELS_SHOWN)), p, "kb")
+            Alternative(_summary(found.tried[n].computed, question, tables), p, "kb")
             for n, p in rated[1 : 1 + ALTERNATIVES]
             if p >= _WORTH_MENTIONING
         ]
@@ -107,6 +110,21 @@ def _fill(answer: Answer, computed: Computed, tables: Tables) -> None:
     answer.evidence = evidence_of(computed, answer.values, tables)
     cited = (item.passage for item in answer.evidence if isinstance(item, Evidence))
     answer.passages = list(dict.fromkeys(cited))
+    if verdict := _verdict(computed, answer.question):
+        answer.text, answer.kind, answer.values = verdict, "boolean", [Value(verdict, verdict)]
+        answer.sparql = Query(computed.graph).asked()
+
+
+def _verdict(computed: Computed, question: str) -> str | None:
+    """To a question for a yes or a no, a count says whether there are any."""
+    functions = [measure.function for measure in computed.graph.shown]
+    if functions != [Function.COUNT] or computed.matches is None or not asks_whether(question):
+        return None
+    return "no" if computed.is_empty else "yes"
+
+
+def _summary(computed: Computed, question: str, tables: Tables) -> str:
+    return _verdict(computed, question) or _text(_rows(computed, tables, _LABELS_SHOWN))
 
 
 def _rows(computed: Computed, tables: Tables, limit: int) -> list[list[Value]]:

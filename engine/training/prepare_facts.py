@@ -40,7 +40,8 @@ def main(data: Path, out: Path) -> None:
     serialize(chain.from_iterable(planted.values()), out / "planted.nt")
     engine.Engine(index).add(out / "planted.nt")
     facts = Sources(index).facts()
-    files.write("wikidata", (_answered(q, facts) if planted.get(q["_id"]) else q for q in real))
+    marked = ({**asked, "typical": bool(asked["answers"])} for asked in real)
+    files.write("wikidata", (_answered(q, facts) if planted.get(q["_id"]) else q for q in marked))
 
 
 def _answered(asked: Record, facts: Facts) -> Record:

@@ -13,12 +13,14 @@ from zlib import crc32
 from engine.evaluation.question_files import Record
 from engine.training.parser.generators.organisations import organisation
 from engine.training.planner.generators.asking import Asker
+from engine.training.planner.generators.checking import Checker
 from engine.training.planner.generators.graphs import as_graph
 from engine.training.planner.generators.sheets import sheets
 from engine.training.planner.generators.unanswerable import (
     misdirected,
     with_unknown_column,
     with_unknown_name,
+    with_unknown_rows,
 )
 from engine.training.planner.generators.wider import widened
 from engine.training.planner.questions import TableQuestion, read_table_questions
@@ -41,6 +43,7 @@ def main(data: Path, out: Path) -> None:
     wider = [widened(item, random) for item in sorted(spider, key=lambda item: item.source)]
     unknown = [with_unknown_name(item, random) for item in random.sample(spider + generated, 700)]
     unmeasured = [with_unknown_column(q, random) for q in random.sample(spider + generated, 700)]
+    unmeasured += (with_unknown_rows(q, random) for q in random.sample(spider + generated, 700))
     unanswerable = [*unknown, *unmeasured, *misdirected(spider + generated, 90, random)]
     files: dict[str, Iterable[TableQuestion]] = {
         "wtq": [item for item in wtq if item not in spared],
@@ -83,7 +86,8 @@ def _generated(folder: Path, random: Random) -> Iterator[TableQuestion]:
             path, stored = sheet.save(folder / str(number), random), sheet
         else:
             stored = as_graph(sheet, path := folder / str(number) / "graph.nt", random)
-        for question, sql in Asker(stored, random).questions(_EACH):
+        checks = Checker(stored, Random(number)).questions(2)
+        for question, sql in [*Asker(stored, random).questions(_EACH), *checks]:
             yield TableQuestion(question, path, None, sql)
 
 

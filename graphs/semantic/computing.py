@@ -89,6 +89,12 @@ class Query:
             [f"SELECT DISTINCT {heads} WHERE {{ {{", *_indented(rows), "} }", ending]
         )
 
+    def asked(self) -> str:
+        """Of a graph that counts: whether there are any."""
+        [count] = answer_variables(self._graph)
+        counted = _indented(self._select(self._graph, [count]))
+        return self._whole(["ASK { {", *counted, f"}} FILTER({count} > 0) }}"])
+
     def probing(self, limit: int) -> str:
         """With RANK where it has an order, and MATCHES where it has a function of all matches."""
         return self._whole(self._select(self._graph, answer_variables(self._graph), limit))

@@ -37,10 +37,27 @@ def labels(answer):
         ("Who earns more than £30,000?", ["Hugo Ek", "Ines Duarte", "Kai Novak"]),
         ("Who started in 2021?", ["Greta Lund", "Omar Haddad"]),
         ("What is the highest salary?", ["£44,000"]),
+        ("Which teams are there?", ["Finance", "Sales", "Support"]),
+        ("What is the total bonus per year?", ["2023", "2024"]),
     ],
 )
 def test_spreadsheets_are_computed_over(shop, question, values):
     assert labels(shop.answer(question)) == values
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Are there any shops in Porto?", "yes"),
+        ("Is there anyone with a salary above £50,000?", "no"),
+        ("Is Kai Novak in the Sales team?", "no"),
+    ],
+)
+def test_a_yes_or_a_no_is_computed_too(shop, question, verdict):
+    answer = shop.answer(question, for_graph="semantic")
+    graph = rdflib.Graph().parse(data="\n".join(shop.triples()), format="nt")
+    assert (answer.text, answer.kind) == (verdict, "boolean")
+    assert bool(graph.query(answer.sparql)) == (verdict == "yes")
 
 
 def test_the_evidence_is_one_line_and_then_the_rows(shop):
@@ -64,6 +81,8 @@ def test_several_columns_come_with_headings_and_the_query_runs_in_rdflib(shop):
     "question",
     [
         "What is the total salary of the staff in Lisbon?",
+        "What is the total salary of the staff in Lyon?",
+        "Which shop has the largest car park?",
         "What is the average height of the volcanoes in Peru?",
     ],
 )
@@ -99,3 +118,11 @@ def test_a_graphs_classes_are_computed_over(rivers, question, values):
 def test_a_vocabularys_own_terms_are_no_answers(rivers, question):
     answer = rivers.answer(question, min_confidence=0)
     assert "Property" not in " ".join([str(answer), *(a.answer for a in answer.alternatives)])
+
+
+def test_a_name_that_the_facts_lack_is_not_passed_over():
+    assert engine.answer("Who was the prime minister of Italy in 2011?").text is None
+
+
+def test_a_count_does_not_say_what_is_allowed(shop):
+    assert str(shop.answer("Can Harbour Books be sold?", min_confidence=0).text) not in ("0", "1")

@@ -29,6 +29,12 @@ _DENYING = re.compile(
     r"|n['\u2019]t\b",
     re.IGNORECASE,
 )
+_WHETHER = re.compile(
+    r"\s*(is|are|was|were|do|does|did|has|have)\b(?!.*\b(how|number of|count)\b)", re.IGNORECASE
+)
+_MAY_BE = re.compile(
+    r"\s*(can|could|may|must|should|shall|will|would)\b(?!.*\b(how|number|count)\b)", re.IGNORECASE
+)
 _LONGEST_DATE = 7  # words
 
 
@@ -60,6 +66,15 @@ def denies(question: str, names: Sequence[Span] = ()) -> bool:
     """Whether it has a negation, outside those names."""
     found = (Span(*match.span()) for match in _DENYING.finditer(question))
     return any(not any(map(span.meets, names)) for span in found)
+
+
+def asks_whether(question: str) -> bool:
+    return bool(_WHETHER.match(question))
+
+
+def asks_what_may_be(question: str) -> bool:
+    """Rows say what is so, and not what can or must be."""
+    return bool(_MAY_BE.match(question))
 
 
 def quotations(question: str) -> Iterator[Span]:

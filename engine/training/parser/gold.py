@@ -36,6 +36,7 @@ class FactQuestion:
     sparql: str | None
     answers: list[str] | None  # empty where the graph has none; None where the query must say
     graph: Path | None = field(default=None, repr=False)  # an RDF file to ask in the index's place
+    is_typical: bool = field(default=False, repr=False)  # of what will be asked, and not made up
 
 
 @dataclass
@@ -92,7 +93,8 @@ def _question(record: Record) -> FactQuestion:
         raise KeyError("answers' or 'sparql")
     answers = [str(value) for value in record["answers"] or ()] if "answers" in record else None
     graph = Path(record["graph"]) if "graph" in record else None
-    return FactQuestion(" ".join(record["question"].split()), record.get("sparql"), answers, graph)
+    text, is_typical = " ".join(record["question"].split()), bool(record.get("typical"))
+    return FactQuestion(text, record.get("sparql"), answers, graph, is_typical)
 
 
 def _lesson(patterns: list[tuple[Any, Any, Any]], vocabulary: PlainRdf, answer: Any) -> Lesson:

@@ -10,11 +10,11 @@ from torch_geometric.utils import subgraph
 
 from engine.facts.score.ranking import choices
 from engine.training.calibration import fit_calibration
-from engine.training.loop import Schedule, fit, shuffled_batches
+from engine.training.loop import Schedule, fit, fit_averaged, shuffled_batches
 from engine.training.parser.searches import Searched
 from nn.graph_scorer import GraphScorer
 
-_BATCH = 12
+_BATCH, _RUNS = 12, 3
 _LIKELY, _SAMPLED = 14, 18  # wrong graphs for each question: the best by prior, and others
 _RIGHT = 0.25  # an F1 from which a graph is worth learning from
 
@@ -24,6 +24,21 @@ def train_scorer(
 ) -> None:
     batches = shuffled_batches(searches, _BATCH, schedule.seed)
     fit(scorer, batches, lambda batch: _loss(scorer, batch), schedule, checkpoint)
+
+
+def lean_to_the_typical(
+    scorer: GraphScorer, searches: Sequence[Searched], schedule: Schedule, folder: Path
+) -> None:
+    """Made-up questions teach the shapes, but not how often each is meant."""
+    typical = [search for search in searches if search["is_typical"]]
+    others = [search for search in searches if not search["is_typical"]]
+
+    def batches(seed: int) -> list[list[Searched]]:
+        return shuffled_batches(typical * _RUNS + others[seed % _RUNS :: _RUNS], _BATCH, seed)
+
+    if typical:
+        checkpoints = [folder / f"{scorer.mixing}-{run + 1}.safetensors" for run in range(_RUNS)]
+        fit_averaged(scorer, batches, lambda batch: _loss(scorer, batch), schedule, checkpoints)
 
 
 def calibrate(scorer: GraphScorer, searches: Sequence[Searched]) -> None:

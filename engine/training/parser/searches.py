@@ -42,7 +42,7 @@ def searched(
             save_file(_tensors(parse, item, kb) if parse.graphs else {}, path.with_suffix(".draft"))
             path.with_suffix(".draft").replace(path)
         if tensors := load_file(path):
-            found.append(tensors)
+            found.append(tensors | {"is_typical": torch.tensor(item.is_typical)})
     return found
 
 

@@ -9,7 +9,7 @@ from engine.facts.route import FactRoute
 from engine.models.parser_models import ParserModels
 from engine.training.parser.gold import FactQuestion, lesson_of
 from engine.training.parser.guide import GuideTrainer, Taught, train_linker
-from engine.training.parser.scorers import calibrate, train_scorer
+from engine.training.parser.scorers import calibrate, lean_to_the_typical, train_scorer
 from engine.training.parser.searches import Searched, searched
 from engine.training.run import Run
 from kb.errors import InputError
@@ -49,6 +49,8 @@ def train_parser(run: ParserRun, kb: KnowledgeBase) -> None:
         train_scorer(
             parser.scorer(mixing), searches, schedule, run.scratch(f"{mixing}.safetensors")
         )
+        last = run.schedule(epochs=2, rate=2e-3, decay=0.1)
+        lean_to_the_typical(parser.scorer(mixing), searches, last, run.scratch("typical"))
         if spare:
             calibrate(parser.scorer(mixing), spare)
     run.models.save(parser, run.out)

@@ -79,13 +79,12 @@ class _Question:
         for action in ending.split():
             found = self._act(action, found)
         values, labels = [term.value for term in found], list(map(self._world.name_of, found))
-        if ending == "count":
-            values = labels = [str(len(found))] * bool(found)
+        if ending in ("count", "any"):
+            labels, verdict = [str(len(found))], ["yes" if found else "no"]
+            values = verdict if ending == "any" else labels * bool(found)
             self._shown = f"COUNT({self._shown.partition('.')[0]}.*)"
-        elif ending == "any":
-            values = labels = ["yes" if found else "no"]
         text = self._random.choice(wordings.split("|")).format(*self._names, **self._words)
-        has_sql = ending != "any" and "like" not in routes and "head phone" not in routes
+        has_sql = "like" not in routes and "head phone" not in routes
         stated = {"question": text, "answers": sorted(values), "labels": sorted(labels)}
         return stated | ({"sql": self._sql()} if has_sql else {})
 

@@ -41,8 +41,7 @@ class Asker(Picker):
         for question, sql in filter(None, (way() for way in self._random.choices(ways, k=count))):
             if self._sheet.joined:
                 sql = sql.replace("COUNT(*)", f"COUNT(`{self._sheet.file}`.*)")
-            for noun, ending in ((self._sheet.many, "s"), (self._sheet.one, "")):
-                question = question.replace(AS_NOUN + noun, ending)
+            question = self._with_nouns(question)
             is_hasty = self._random.random() < 0.15
             is_order = question.split()[0] in ("List", "Show", "Give", "Sort", "Rank", "Count")
             yield question.lower() if is_hasty else question + ("." if is_order else "?"), sql

@@ -144,6 +144,10 @@ class Picker:
         ways = ' with "{}" in the {}| whose {1} contains {0}| that mention {0}'
         return Picked(self._say(ways, words[1], label), f"{name.sql} LIKE '%{words[1]}%'")
 
+    def _with_nouns(self, question: str) -> str:
+        many, one = (AS_NOUN + noun for noun in (self._sheet.many, self._sheet.one))
+        return question.replace(many, "s").replace(one, "")
+
     def _amount(self) -> Field:
         return self._random.choice(self._sheet.amounts)
 

@@ -15,6 +15,8 @@ _UNMEASURED = (
     "humidity|warranty|tyre pressure|garden|sugar content|commute|deposit|rainfall|overtime|"
     "shelf life|battery life|tax code|swimming pool|postcode|turnover|discount|mascot|insurance"
 )
+_COUNTED = re.compile(r"\b(most|fewest|How many|number of) [a-z]{3,}s\b")
+_UNCOUNTED = "lifts|patents|pets|windows|complaints|interns|bicycles|lawsuits|chimneys|siblings"
 _STILL_ANSWERED = re.compile(r"COUNT|EXCEPT|NOT | OR |UNION")  # with 0, or with the rest
 
 
@@ -37,6 +39,14 @@ def with_unknown_column(item: TableQuestion, random: Random) -> TableQuestion | 
     if not said:
         return None
     question = random.choice(said).sub(random.choice(_UNMEASURED.split("|")), item.question)
+    return TableQuestion(question, item.source, (), None)
+
+
+def with_unknown_rows(item: TableQuestion, random: Random) -> TableQuestion | None:
+    """What is counted is nothing that the tables list."""
+    if "COUNT(" not in (item.sql or "") or not _COUNTED.search(item.question):
+        return None
+    question = _COUNTED.sub(rf"\1 {random.choice(_UNCOUNTED.split('|'))}", item.question, 1)
     return TableQuestion(question, item.source, (), None)
 
 
