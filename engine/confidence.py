@@ -10,7 +10,7 @@ from engine.answers import Answer, Fact, Proposal
 from engine.facts.coverage import takes_one_hop, unexplained
 from kb.text.overlap import answer_f1, answer_words
 from kb.text.words import terms
-from nn.confidence import PROPOSAL_FEATURES, RELAYED, Confidence
+from nn.confidence import PROPOSAL_FEATURES, RELAYED, UNUSED, Confidence
 from nn.features import Group, odds
 
 _SAME_ANSWER = 0.8  # by F1
@@ -40,7 +40,7 @@ class Hearing(NamedTuple):
             return {}
         own = dict(self._beside_others(answer))
         if proposal.is_computed:
-            own["is_look_up"] = proposal.signals["is_look_up"]
+            own |= {name: proposal.signals[name] for name in ("is_look_up", *UNUSED)}
             return {"computed": {**own, **self._beside_text(answer)}}
         plans = [p.signals["wants_computing"] for p in self.proposals if p.is_computed]
         own |= {"beside_plans": bool(plans), "wants_computing": 2 * max(plans, default=0)}
@@ -48,6 +48,7 @@ class Hearing(NamedTuple):
             kinds = ("list", "quote", "option")
             own |= {f"is_{kind}": answer.kind == kind for kind in kinds} | dict(proposal.signals)
             own["row_for_computing"] = own["wants_computing"] * own["rows"]
+            own["plan_unused"] = max(p.signals.get("unused.words", 0) for p in self.proposals)
         elif answer.source == "kb":
             # The parser learned from questions that facts can answer. Beside text, many are not.
             left = unexplained(answer) * self.has_both_sources

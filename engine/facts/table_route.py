@@ -26,6 +26,8 @@ from graphs.semantic.data import to_data
 from graphs.semantic.plans import Verb
 from graphs.semantic.structure import MAX_VALUES, Function, SemanticGraph, Sign
 from kb.tables.source import Tables
+from nn.confidence import UNUSED
+from nn.graph_scorer import COMPUTED_FEATURES
 from nn.proposer import Proposer
 
 _WORTH_MENTIONING, _LABELS_SHOWN = 0.02, 5
@@ -91,6 +93,8 @@ class TableRoute:
             if p >= _WORTH_MENTIONING
         ]
         signals["is_look_up"] = not _computes(found.tried[best].planned)
+        whole = dict(zip(COMPUTED_FEATURES.names, found.graphs[best].x[0].tolist(), strict=True))
+        signals |= {name: whole[name] for name in UNUSED}
         return Proposal(answer, signals=signals, is_computed=True)
 
 

@@ -107,7 +107,9 @@ class ComputedFeatures:
     def _unused(self, tried: Tried, columns: Sequence[Column], links: Sequence[Linked]) -> Group:
         """What the question says that the graph has no place for."""
         view = self._view
-        by_label = [self._by_word(name, columns) for name in ("stem", "prefix", "word_likeness")]
+        led_to = (key.parent for key in view.catalogue.keys if key.child in columns)
+        used = [*columns, *(rows for rows in led_to if not rows.property)]
+        by_label = [self._by_word(name, used) for name in ("stem", "prefix", "word_likeness")]
         labelled = (torch.stack(by_label).amax(0) >= _LIKE).tolist()
         in_other_label = self._matches["phrase"].amax(1).tolist()
         free = [
