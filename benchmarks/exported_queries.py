@@ -3,6 +3,7 @@
 Only the facts and the tables are asked, without each PART in turn, and F1 is printed for each.
 """
 
+import signal
 import sys
 from collections import Counter
 from itertools import groupby
@@ -16,6 +17,8 @@ from engine.evaluation.values import value_overlap
 from engine.facts.account import COMPUTED
 from kb.readers.compression import opened
 
+PATIENCE = 3  # seconds
+
 
 def agrees(answer: engine.Answer, graph: rdflib.Graph) -> bool:
     def rounded(text: str) -> str:
@@ -25,6 +28,18 @@ def agrees(answer: engine.Answer, graph: rdflib.Graph) -> bool:
         return bool(graph.query(answer.sparql)) == (answer.text == "yes")
     theirs = [rounded(str(row[0])) for row in graph.query(answer.sparql)][:1000]
     return value_overlap(theirs, [rounded(value.value) for value in answer.values]) == (1, 1)
+
+
+def verdict(answer: engine.Answer, graph: rdflib.Graph) -> str:
+    """rdflib takes minutes over some joins."""
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.alarm(PATIENCE)
+    try:
+        return "the same" if agrees(answer, graph) else "different"
+    except KeyboardInterrupt:
+        return "too slow"
+    finally:
+        signal.alarm(0)
 
 
 def main(gold: str, *parts: str) -> None:
@@ -43,8 +58,8 @@ def main(gold: str, *parts: str) -> None:
                 answer = own.answer(question["question"], min_confidence=0, for_graph="semantic")
                 answers[part].append(answer.to_dict() | {"id": question["_id"]})
                 if not part and answer.evidence and answer.evidence[0].predicate == COMPUTED:
-                    same[agrees(answer, graph)] += 1
-    print(f"the same in rdflib: {same[True]} of {same.total()}")
+                    same[verdict(answer, graph)] += 1
+    print("in rdflib:", dict(same))
     for part, own in answers.items():
         scores = score(gold, write(WORK / "answers" / "exported.jsonl", own))
         print(f"without {part or 'nothing'}: F1 {scores['f1']}, calibration error {scores['ece']}")

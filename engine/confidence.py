@@ -41,6 +41,7 @@ class Hearing(NamedTuple):
         own = dict(self._beside_others(answer))
         if proposal.is_computed:
             own |= {name: proposal.signals[name] for name in ("is_look_up", *UNUSED)}
+            own["is_boolean"] = 0  # the fitting set's are generated, and too easy
             return {"computed": {**own, **self._beside_text(answer)}}
         plans = [p.signals["wants_computing"] for p in self.proposals if p.is_computed]
         own |= {"beside_plans": bool(plans), "wants_computing": 2 * max(plans, default=0)}

@@ -49,8 +49,7 @@ class Readings(NamedTuple):
 def read(question: str, tables: Tables, eyes: Eyes, proposer: Proposer) -> Readings:
     view, meaning = view_of(question, tables.catalogue, eyes.meanings), eyes.meanings([question])[0]
     plans = find_plans(view, eyes.situation(view), proposer) if view.columns else []
-    if asks_what_may_be(question):
-        plans = [own for own in plans if own.draft.shown[0][0] != Function.COUNT]
+    plans = [planned for planned in plans if _may_answer(planned, question)]
     tried, dropped = run_plans(plans, view.keys, tables.facts)
     features = ComputedFeatures(view, eyes.meanings, tried, dropped) if tried else None
     graphs = [features.data(own) for own in tried] if features else []
@@ -96,6 +95,14 @@ class TableRoute:
         whole = dict(zip(COMPUTED_FEATURES.names, found.graphs[best].x[0].tolist(), strict=True))
         signals |= {name: whole[name] for name in UNUSED}
         return Proposal(answer, signals=signals, is_computed=True)
+
+
+def _may_answer(planned: Planned, question: str) -> bool:
+    """A count of all rows would say yes to anything."""
+    if planned.draft.shown[0][0] != Function.COUNT:
+        return True
+    has_condition = any(c is Verb.WHERE or c is Verb.LACKS for c in planned.draft.choices)
+    return has_condition if asks_whether(question) else not asks_what_may_be(question)
 
 
 def _computes(planned: Planned) -> bool:

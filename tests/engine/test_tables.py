@@ -124,5 +124,9 @@ def test_a_name_that_the_facts_lack_is_not_passed_over():
     assert engine.answer("Who was the prime minister of Italy in 2011?").text is None
 
 
+def test_that_a_table_has_rows_is_no_yes(shop):
+    assert shop.answer("Are there any rules on parking for staff?").text is None
+
+
 def test_a_count_does_not_say_what_is_allowed(shop):
     assert str(shop.answer("Can Harbour Books be sold?", min_confidence=0).text) not in ("0", "1")
