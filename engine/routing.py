@@ -18,7 +18,7 @@ from engine.text.read.system1 import Encode
 from engine.text.route import TextRoute
 
 _SURE = 0.9  # no further route is asked then
-_HAS_PART = 0.5  # unless, beside both sources, the question may go on from one to the other
+_HAS_PART = 0.5  # unless the facts are sure, and the question may go on into the text
 
 
 class Router:
@@ -45,7 +45,11 @@ class Router:
     def answer(self, sources: Opened, question: str, min_confidence: float) -> Answer:
         for hearing in self.hearings(sources, question):
             confidences = hearing.confidences(self._text_models.confidence)
-            if max(confidences) >= _SURE and hearing.has_part < _HAS_PART:
+            may_go_on = hearing.has_part >= _HAS_PART
+            rated = zip(hearing.proposals, confidences, strict=True)
+            if any(
+                p >= _SURE and not (may_go_on and own.answer.source == "kb") for own, p in rated
+            ):
                 break
         return decide(hearing.proposals, confidences, min_confidence)
 
