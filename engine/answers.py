@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from networkx import MultiDiGraph
     from torch_geometric.data import Data
 
+    from kb.passage import Passage
+
+UNKNOWN = "I don't know"
+
 
 @dataclass(frozen=True)
 class Value:
@@ -32,6 +36,7 @@ class Evidence:
     page: int | None
     row: int | None
     revision: int | None  # of a wiki page, whose address is `document`
+    file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Fact:
     predicate: str
     object: str
     text: str
+    source: str | None = None  # the file or the endpoint that states it
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,7 @@ class Answer:
     graphs: dict[str, "Data"] = field(default_factory=dict, repr=False, compare=False)
 
     def __str__(self) -> str:
-        return "I don't know" if self.text is None else self.text
+        return UNKNOWN if self.text is None else self.text
 
     def export(self, graph: str, format: str = "json") -> str:
         """One of `graphs` as `text`, `json`, `dot`, `graphml` or `html`."""
@@ -141,6 +147,23 @@ class Proposal(NamedTuple):
     so_far: Sequence[Evidence | Fact] = ()
     signals: Mapping[str, float] = {}  # features of a reading, for the confidence
     is_computed: bool = False  # by a plan over tables
+
+
+def cite(passage: "Passage", sentence: int, span: tuple[int, int] | None) -> Evidence:
+    return Evidence(
+        passage=passage.id,
+        sentence=passage.first_sentence + sentence,
+        text=passage.sentences[sentence],
+        span=span,
+        title=passage.title,
+        document=passage.document,
+        heading=passage.heading,
+        headings=passage.headings_below_title,
+        page=passage.page,
+        row=passage.row,
+        revision=passage.revision,
+        file=passage.source or None,
+    )
 
 
 def _plain(records: list[Any]) -> list[dict[str, Any]]:

@@ -3,13 +3,20 @@
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Union
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Union
 
-from engine.answers import Answer
-from engine.questions import checked_choice, checked_parts, checked_question, checked_threshold
+from engine.answers import UNKNOWN, Answer
+from engine.listing import shown
+from engine.questions import (
+    checked_choice,
+    checked_limit,
+    checked_parts,
+    checked_text,
+    checked_threshold,
+)
 from engine.settings import GraphName, Knowledge
 from engine.sources import Opened, Sources
 from kb.errors import InputError, StoreError
@@ -18,14 +25,17 @@ from kb.index.changes import Additions, Changes
 if TYPE_CHECKING:
     import rdflib
 
+    from engine.corrections.book import CorrectionBook
     from engine.routing import Router
     from kb.given_text import GivenText
     from kb.passage import Passage
+    from kb.source import PassageSource
 
 Location = str | PathLike[str]
 Document = Mapping[str, Any]
 Addable = Union[Location, Document, "rdflib.Graph"]
 Context = str | PathLike[str] | list[Document] | list[str]
+Result = TypeVar("Result")
 
 MIN_CONFIDENCE = 0.55  # chosen on the `tune` splits; see docs/results.md
 _answering = threading.Lock()  # every engine of a process shares the models and their caches
@@ -38,6 +48,7 @@ class Engine:
     `Path`, or a list of documents) is read in place of every other source. An `endpoint`,
     `wikidata` or an rdflib `graph` is asked in place of the index's own triples, and
     `wikipedia` or a `wiki_api` beside its passages. `without` switches parts off, to measure them.
+    With `use_corrections=False`, a corrected question is answered afresh.
     """
 
     def __init__(
@@ -55,6 +66,7 @@ class Engine:
         weights: Location | None = None,
         device: str = "cpu",
         without: str | Iterable[str] | None = None,
+        use_corrections: bool = True,
     ) -> None:
         self._sources = Sources(
             index,
@@ -69,7 +81,7 @@ class Engine:
         self._min_confidence = checked_threshold(min_confidence, MIN_CONFIDENCE)
         self._weights = Path(weights).expanduser().resolve() if weights else None
         self._device, self._knowledge = device, checked_choice(knowledge, Knowledge, "knowledge")
-        self._without = checked_parts(without)
+        self._without, self._use_corrections = checked_parts(without), use_corrections
         self._routers: dict[Knowledge, Router] = {}
 
     def add(
@@ -104,9 +116,25 @@ class Engine:
         """What was read from these files, folders and ids, in order; with none, everything."""
         return list(self.iter_show(*targets))
 
-    def iter_show(self, *targets: Location | Iterable[Location]) -> Iterator[dict[str, Any]]:
-        """As `show`, a passage at a time."""
-        return map(_shown, self._sources.index.passages(list(map(str, _flattened(targets)))))
+    def iter_show(
+        self, *targets: Location | Iterable[Location], resolve: bool = True
+    ) -> Iterator[dict[str, Any]]:
+        """As `show`, a passage at a time. Without `resolve`, no path is looked up on the disk."""
+        names = list(map(str, _flattened(targets)))
+        if self._context is not None:
+            return map(shown, self._context.passages(names))
+        return map(shown, self._sources.index.passages(names, resolve=resolve))
+
+    def search(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
+        """The best passages, by words and by meaning, each with its `score`. Loads no reader."""
+        asked, most = checked_text(query, "query"), checked_limit(limit)
+
+        def attempt() -> list[dict[str, Any]]:
+            source = self._sources.open(asked).passages if self._context is None else self._context
+            hits = self._router(self._knowledge).search(source, asked, most) if source else []
+            return [shown(passage) | {"score": score} for passage, score in hits]
+
+        return _in_turn(attempt)
 
     def triples(self) -> Iterator[str]:
         """The index's tables as lines of N-Triples, which an answer's `sparql` can be run on."""
@@ -122,13 +150,17 @@ class Engine:
         for_graph: str | None = None,
     ) -> Answer:
         """`for_graph` asks in the way that makes that graph: of facts alone, or with concepts."""
-        started, asked = time.perf_counter(), checked_question(question)
+        started, asked = time.perf_counter(), checked_text(question)
         threshold = checked_threshold(min_confidence, self._min_confidence)
         given = self._context if context is None else _given(context)
         graph = None if for_graph is None else checked_choice(for_graph, GraphName, "for_graph")
         needs_knowledge = graph == GraphName.CONCEPTS and self._knowledge == Knowledge.NONE
 
+        may_be_corrected = given is None and graph in (None, GraphName.COGNITIVE)
+
         def attempt() -> Answer:
+            if may_be_corrected and (corrected := self._corrected(asked)):
+                return corrected
             if graph == GraphName.SEMANTIC:
                 sources = self._sources.without_text()
             else:
@@ -136,11 +168,7 @@ class Engine:
             router = self._router(Knowledge.ALL if needs_knowledge else self._knowledge)
             return router.answer(sources, asked, threshold)
 
-        with _answering:
-            try:
-                answer = attempt()
-            except StoreError:  # a writer may have swept the generation away under the question
-                answer = attempt()
+        answer = _in_turn(attempt)
         answer.question, answer.seconds = question, round(time.perf_counter() - started, 3)
         answer.id = id
         return answer
@@ -153,6 +181,27 @@ class Engine:
             raise InputError("answer_many takes a list of questions; use answer for one")
         lines = (q if isinstance(q, Mapping) else {"question": q} for q in questions)
         return [self._answer_line(line, min_confidence) for line in lines]
+
+    def correct(
+        self, question: str, answer: str | None, *, source: Location | None = None
+    ) -> Answer:
+        """Gives the question this answer until the passage behind it changes. Returns it.
+
+        A passage must have the answer's words, unless `source` names the passage or the file
+        that it rests on. None says that the right answer is "I don't know".
+        """
+        asked = checked_text(question)
+        said = UNKNOWN if answer is None else checked_text(answer, "answer")
+        target = None if source is None else str(source)
+        return _in_turn(lambda: self._book().make(asked, said, target, self._best_among))
+
+    def withdraw(self, question: str) -> None:
+        """Deletes the question's correction."""
+        self._book().withdraw(checked_text(question))
+
+    def corrections(self, *, as_labels: bool = False) -> list[dict[str, Any]]:
+        """All of them; or those that hold, as the labelled questions of `eval` and `train`."""
+        return _in_turn(self._book().labels if as_labels else self._book().lines)
 
     def warm_up(self) -> None:
         """Fails now if a source or a model is missing, and spares the first caller the wait."""
@@ -183,6 +232,23 @@ class Engine:
             line["question"], context=context, min_confidence=min_confidence, id=name
         )
 
+    def _book(self) -> "CorrectionBook":
+        from engine.corrections.book import CorrectionBook
+
+        return CorrectionBook(self._sources.writable())
+
+    def _corrected(self, question: str) -> Answer | None:
+        correction = self._sources.correction(question) if self._use_corrections else None
+        return self._book().apply(correction) if correction else None
+
+    def _best_among(
+        self, source: "PassageSource", question: str, among: "Sequence[Passage] | None"
+    ) -> "list[Passage]":
+        hits = self._router(self._knowledge).search(
+            source, question, len(among) if among else 1, among
+        )
+        return [hit.passage for hit in hits]
+
     def _router(self, knowledge: Knowledge) -> "Router":
         from engine.routing import Router
 
@@ -197,23 +263,18 @@ def answer(question: str, *, id: str | int | None = None, **options: Any) -> Ans
         return qa.answer(question, id=id)
 
 
+def _in_turn(attempt: Callable[[], Result]) -> Result:
+    with _answering:
+        try:
+            return attempt()
+        except StoreError:  # a writer may have swept the generation away under the question
+            return attempt()
+
+
 def _embed(texts: Sequence[str]) -> Any:
     from engine.models.embedding import embed
 
     return embed(texts)
-
-
-def _shown(passage: "Passage") -> dict[str, Any]:
-    return {
-        "id": passage.id,
-        "document": passage.document,
-        "file": passage.source or None,
-        "title": passage.title,
-        "headings": list(passage.headings_below_title),
-        "page": passage.page,
-        "row": passage.row,
-        "text": passage.laid_out,
-    }
 
 
 def _given(context: Context) -> "GivenText":

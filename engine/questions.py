@@ -8,22 +8,28 @@ from engine.settings import Part
 from kb.errors import InputError
 from kb.readers.decoding import require_unicode
 
-MAX_QUESTION_CHARS = 2000
+MAX_QUESTION_CHARS, MAX_HITS = 2000, 1000
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
-def checked_question(question: object) -> str:
-    if not isinstance(question, str):
-        raise InputError(f"a question must be a string, not {type(question).__name__}")
-    if not question.strip():
-        raise InputError("the question is empty")
-    if len(question) > MAX_QUESTION_CHARS:
+def checked_text(text: object, what: str = "question") -> str:
+    if not isinstance(text, str):
+        raise InputError(f"the {what} must be a string, not {type(text).__name__}")
+    if not text.strip():
+        raise InputError(f"the {what} is empty")
+    if len(text) > MAX_QUESTION_CHARS:
         raise InputError(
-            f"the question is too long: {len(question):,} characters, "
+            f"the {what} is too long: {len(text):,} characters, "
             f"and the limit is {MAX_QUESTION_CHARS:,}"
         )
-    return " ".join(require_unicode(question, "the question").split())
+    return " ".join(require_unicode(text, f"the {what}").split())
+
+
+def checked_limit(value: object) -> int:
+    if not isinstance(value, int) or not 1 <= value <= MAX_HITS:
+        raise InputError(f"the limit must be a whole number from 1 to {MAX_HITS:,}, not {value!r}")
+    return value
 
 
 def checked_threshold(value: object, default: float) -> float:

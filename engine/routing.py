@@ -33,6 +33,7 @@ class Router:
         text_models, parser_models = shared_models(weights, device)
         self._text_models = text_models
         self._text = TextRoute(text_models, without, knowledge, encode)
+        self.search = self._text.search
         self._facts = FactRoute(parser_models, without)
         self._tables = TableRoute(text_models, parser_models, without, encode)
         self._may_plan = Part.PLANS not in without

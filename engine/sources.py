@@ -16,6 +16,7 @@ from kb.urls import checked_url
 if TYPE_CHECKING:  # each backend is imported when it is used, so that `--help` is quick
     import rdflib
 
+    from kb.corrections import Correction
     from kb.index.index import Generation, Index
     from kb.mediawiki.client import Wiki
     from kb.rdf.knowledge_base import KnowledgeBase
@@ -71,6 +72,9 @@ class Sources:
         if self._is_default:
             _log.warning("Using the index at %s, from $HOPGRAPH_INDEX.", self._named)
         return index
+
+    def correction(self, question: str) -> Correction | None:
+        return self.index.corrections.get(question) if self._named else None
 
     def writable(self) -> Index:
         if not self._named:

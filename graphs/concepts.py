@@ -7,6 +7,7 @@ import torch
 from torch_geometric.data import Data
 
 from kb.concepts.lexicon import Concept, Lexicon
+from kb.text.words import stems
 
 RELATION = -1  # the `base` of an edge between two concepts
 
@@ -69,3 +70,14 @@ def concept_graph(words: Iterable[Word], lexicons: Mapping[int, Lexicon]) -> Dat
             for n, name in enumerate(("kind", "label", "gloss", "key"))
         },
     )
+
+
+def choose_senses(graph: Data, text: str) -> None:
+    """Marks each word of the text, and the sense that got most of its attention."""
+    wanted, best = set(stems(text)), dict[int, int]()
+    weighed = zip(graph.weight.tolist(), *graph.edge_index.tolist(), strict=True)
+    for weight, word, sense in sorted(weighed):
+        if weight >= 0 and wanted.issuperset(stems(graph.label[word])):
+            best[word] = sense
+    graph.taken = [(word, sense) for word, sense in best.items() if graph.kind[sense] == "concept"]
+    graph.chosen = list(dict.fromkeys(node for pair in graph.taken for node in pair))

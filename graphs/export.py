@@ -6,6 +6,7 @@ from torch_geometric.data import Data
 
 Record = dict[str, Any]
 Records = dict[str, list[Record]]
+Pair = tuple[int, int]
 
 
 def to_records(graph: Data) -> Records:
@@ -13,18 +14,29 @@ def to_records(graph: Data) -> Records:
     nodes = [_node(graph, node) for node in range(len(graph.kind))]
     edges = [_edge(graph, edge, *pair) for edge, pair in enumerate(graph.edge_index.T.tolist())]
     records = {"nodes": nodes, "edges": [edge for edge in edges if edge["via"] != "back"]}
+    taken = _taken(graph, [(edge["source"], edge["target"]) for edge in records["edges"]])
     for edge in records["edges"]:
-        edge["chosen"] = nodes[edge["source"]]["chosen"] and nodes[edge["target"]]["chosen"]
+        edge["chosen"] = (edge["source"], edge["target"]) in taken
     if "paths" in graph:
         records["paths"] = [{"nodes": path, "score": round(p, 4)} for path, p in graph.paths]
     return records
+
+
+def _taken(graph: Data, pairs: list[Pair]) -> set[Pair]:
+    """The edges among the chosen nodes, less those that lead back along a chain."""
+    place = {node: n for n, node in enumerate(graph.chosen if "chosen" in graph else ())}
+    among = {(a, b) for a, b in pairs if a in place and b in place}
+    if "taken" in graph:
+        return among.intersection(graph.taken)
+    reached = {b for a, b in among if place[a] < place[b]} if "question" in graph.kind else set()
+    return {(a, b) for a, b in among if place[a] < place[b] or b not in reached}
 
 
 def _node(graph: Data, node: int) -> Record:
     record = {"id": node, "label": graph.label[node], "kind": graph.kind[node]}
     record["chosen"] = "chosen" in graph and node in graph.chosen
     if "passage" in graph and (passage := graph.passage[node]):
-        record |= {"passage": passage.id, "text": passage.text}
+        record |= {"passage": passage.id, "document": passage.document, "text": passage.text}
     for name in ("iri", "gloss"):
         if name in graph and graph[name][node]:
             record[name] = graph[name][node]

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from kb.errors import InputError
+from kb.passage import Passage
 from kb.passage_store import PassageStore
 from kb.readers.files import read_file
 from kb.readers.records import read_records, record_passages
@@ -28,6 +29,14 @@ class GivenText(PassageStore):
             raise InputError("a context must be a string or a list of documents")
         records = ({"text": d} if isinstance(d, str) else d for d in documents)
         return cls.in_memory(read_records((f"document {n}", r) for n, r in enumerate(records, 1)))
+
+    def passages(self, targets: list[str]) -> list[Passage]:
+        """As an index gives them."""
+        every = sorted(self.first(max(len(self), 1)), key=lambda p: (p.document, p.position))
+        groups = [[p for p in every if name in (p.id, p.document, p.source)] for name in targets]
+        if not all(groups):
+            raise InputError(f"the context has no document id {targets[groups.index([])]!r}")
+        return [passage for group in groups for passage in group] or every
 
     def search(self, text: str, limit: int) -> list[Hit]:
         hits = super().search(text, limit)

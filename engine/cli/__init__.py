@@ -9,7 +9,7 @@ from io import TextIOWrapper
 
 import typer
 
-from engine.cli import asking, indexing, learning, serving
+from engine.cli import asking, correcting, indexing, learning, serving
 from kb.errors import HopgraphError
 from kb.text.printable import printable
 
@@ -23,6 +23,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(asking.ask)
+app.command()(asking.search)
+app.command()(correcting.correct)
 app.command()(asking.sparql)
 app.command()(asking.graph)
 app.command()(indexing.add)
@@ -32,6 +34,7 @@ app.command()(indexing.show)
 app.command("eval")(learning.evaluate)
 app.command()(learning.train)
 app.command()(serving.serve)
+app.command()(serving.mcp)
 
 
 class _Notices(logging.Handler):

@@ -1,4 +1,4 @@
-"""`ask`, `sparql` and `graph`."""
+"""`ask`, `search`, `sparql` and `graph`."""
 
 import json
 import sys
@@ -11,7 +11,8 @@ from typer import Argument, BadParameter, Exit, Option
 from engine.answers import Answer
 from engine.api import Engine
 from engine.cli import options
-from engine.cli.terminal import show_answer
+from engine.cli.terminal import show_answer, show_hits
+from engine.questions import MAX_HITS
 from engine.settings import Format, GraphName
 from kb.errors import InputError
 from kb.readers.jsonl import numbered_lines, parse_object
@@ -36,6 +37,23 @@ def ask(
         _prompt(qa, as_json)
     else:
         _show(qa.answer(question), as_json)
+
+
+@options.with_searching_engine
+def search(
+    qa: Engine,
+    query: Annotated[str, Argument(help="Some words, or a question.")],
+    limit: Annotated[int, Option(min=1, max=MAX_HITS, metavar="N", help="How many.")] = 10,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find the best passages, by their words and their meaning."""
+    hits = qa.search(query, limit)
+    if not hits:
+        print("No passage matches.", file=sys.stderr)
+    if as_json:
+        sys.stdout.writelines(f"{json.dumps(hit)}\n" for hit in hits)
+    else:
+        show_hits(hits, query)
 
 
 @options.with_engine

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,11 +10,8 @@ from typer import Argument, BadParameter, Exit, Option
 
 from engine.api import Engine
 from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
-from engine.cli.terminal import show_passages
+from engine.cli.terminal import show_changes, show_passages
 from kb.index.changes import Changes
-from kb.text.printable import printable
-
-_MOST_LISTED = 20  # of one kind; beyond that, the count is enough
 
 
 def add(
@@ -31,12 +28,21 @@ def add(
         bool | None,
         Option(help="For search by meaning. By default, for up to 50,000 passages."),
     ] = None,
+    watch: Annotated[bool, Option("--watch", help="Stay, and sync after every change.")] = False,
 ) -> None:
     """Add documents and RDF, or an endpoint's labels. Run it again to sync."""
     if not paths and not endpoint:
         raise BadParameter("give a file, a folder or --endpoint")
+    if watch and (endpoint or not paths):
+        raise BadParameter("--watch takes files and folders, and no endpoint")
     with Engine(index) as qa:
-        _report(qa, qa.add(paths or (), endpoint=endpoint, encoding=encoding, vectors=vectors))
+        sync = partial(qa.add, endpoint=endpoint, encoding=encoding, vectors=vectors)
+        if paths and watch:
+            from engine.cli.watching import keep_in_step
+
+            keep_in_step(qa, sync, paths, index)
+        else:
+            _report(qa, sync(paths or ()))
 
 
 def remove(
@@ -75,15 +81,6 @@ def show(
 
 
 def _report(qa: Engine, changes: Changes) -> None:
-    for reason in changes.skipped:
-        print(f"hopgraph: skipped {printable(reason)}", file=sys.stderr)
-    for what in ("added", "updated", "renamed", "removed"):
-        names = getattr(changes, what)
-        for name in names if len(names) <= _MOST_LISTED else ():
-            print(f"{what}: {printable(name)}")
-    done = [f"{len(names):,} {what}" for what, names in asdict(changes).items() if names]
-    counts = qa.info()
-    held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages", "triples"))
-    print(f"{', '.join(done) or 'Nothing to do'}. Now in the index, {held}.")
+    show_changes(changes, qa.info())
     if changes.skipped:
         raise Exit(1)

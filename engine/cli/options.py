@@ -26,52 +26,66 @@ IndexToChange = Annotated[
 Endpoint = Annotated[str | None, Option(metavar="URL", help="A SPARQL endpoint.")]
 Weights = Annotated[Path | None, Option(metavar="DIR", help="A folder made by `hopgraph train`.")]
 Device = Annotated[str, Option(metavar="D", help="cpu, cuda or mps.")]
+MinConfidence = Annotated[
+    float, Option(min=0, max=1, metavar="X", help='Say "I don\'t know" below this.')
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-def _engine_options(
+def _text_options(
     index: Index = None,
     context: Annotated[Path | None, Option(metavar="FILE", help="Read only this file.")] = None,
-    endpoint: Endpoint = None,
     wikipedia: Annotated[
         bool, Option("--wikipedia", help="Read Wikipedia. Needs $HOPGRAPH_CONTACT.")
     ] = False,
     wiki_api: Annotated[
         str | None, Option(metavar="URL", help="Another MediaWiki's api.php.")
     ] = None,
-    wikidata: Annotated[
-        bool, Option("--wikidata", help="Ask Wikidata. Needs $HOPGRAPH_CONTACT.")
-    ] = False,
-    min_confidence: Annotated[
-        float, Option(min=0, max=1, metavar="X", help='Say "I don\'t know" below this.')
-    ] = MIN_CONFIDENCE,
-    knowledge: Annotated[Knowledge, Option(help="Concepts to read with.")] = Knowledge.NONE,
     weights: Weights = None,
     device: Device = "cpu",
 ) -> None:
-    """Each is a keyword of `Engine`."""
+    """Each is a keyword of `Engine`, as are those below."""
+
+
+def _answer_options(
+    endpoint: Endpoint = None,
+    wikidata: Annotated[
+        bool, Option("--wikidata", help="Ask Wikidata. Needs $HOPGRAPH_CONTACT.")
+    ] = False,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+    knowledge: Annotated[Knowledge, Option(help="Concepts to read with.")] = Knowledge.NONE,
+) -> None:
+    """A search has no use for these."""
 
 
 def _ablation_options(
     without: Annotated[list[Part] | None, Option(help="Switch a part off. Repeatable.")] = None,
 ) -> None:
-    """Each is a keyword of `Engine` too."""
+    """For measuring."""
 
 
 def with_engine(command: Command) -> Command:
     """Gives a command the source options, and the `Engine` that they make as its first argument."""
+    return _with_engine_from([_text_options, _answer_options], _opening(command))
 
+
+def with_searching_engine(command: Command) -> Command:
+    """Likewise, with only the options that bear on passages."""
+    return _with_engine_from([_text_options], _opening(command))
+
+
+def with_ablated_engines(command: Command) -> Command:
+    """Adds `--without` too. The first argument makes an `Engine`, and takes further keywords."""
+    return _with_engine_from([_ablation_options, _text_options, _answer_options], command)
+
+
+def _opening(command: Command) -> Command:
     @wraps(command)
     def run(make: Callable[..., Engine], **given: Any) -> None:
         with make() as qa:
             command(qa, **given)
 
-    return _with_engine_from([_engine_options], run)
-
-
-def with_ablated_engines(command: Command) -> Command:
-    """Adds `--without` too. The first argument makes an `Engine`, and takes further keywords."""
-    return _with_engine_from([_ablation_options, _engine_options], command)
+    return run
 
 
 def _with_engine_from(groups: list[Command], command: Command) -> Command:

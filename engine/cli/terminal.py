@@ -1,10 +1,15 @@
-"""Answers and passages as text for a person. A document's text is never taken as markup."""
+"""Answers, passages and changes, for a person. A document's text is never taken as markup."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from itertools import count, groupby
 from typing import TYPE_CHECKING, Any
 
 from engine.answers import Answer, Evidence, Fact
+from engine.listing import place_of
+from kb.index.changes import Changes
 from kb.text.printable import printable
 
 if TYPE_CHECKING:
@@ -12,6 +17,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _LONGEST_SENTENCE = 400
+_MOST_LISTED = 20  # changes of one kind; beyond that, the count is enough
 
 
 def show_answer(answer: Answer) -> None:
@@ -20,6 +26,7 @@ def show_answer(answer: Answer) -> None:
 
     console = Console(soft_wrap=True)
     rating = f"(confidence {answer.confidence:.2f})" if answer.text else ""
+    rating = "(a correction)" if answer.source == "correction" else rating
     if answer.kind == "list":
         for value in answer.values:
             console.print(Text(printable(f"- {value.label}"), "bold green"))
@@ -48,13 +55,44 @@ def show_passages(passages: Iterable[dict[str, Any]]) -> None:
     for (document, title), own in groupby(passages, key=lambda p: (p["document"], p["title"])):
         print(printable(f"{title} ({document})" if title not in ("", document) else document))
         for number, passage in enumerate(own, 1):
-            places = (f"{name} {passage[name]}" for name in ("page", "row") if passage[name])
-            place = ", ".join(filter(None, [" > ".join(passage["headings"]), *places]))
             label = passage["id"].removeprefix(document) or f"part {number}"
-            print(printable(f"  [{label}] {place}").rstrip())
+            print(printable(f"  [{label}] {place_of(passage)}").rstrip())
             for line in passage["text"].split("\n"):
                 print(f"    {printable(line)}")
         print()
+
+
+def show_hits(hits: Iterable[dict[str, Any]], query: str) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from kb.text.words import terms
+
+    console, wanted = Console(soft_wrap=True), set(terms(query))
+    for number, hit in enumerate(hits, 1):
+        cited = printable(", ".join(filter(None, (hit["id"], place_of(hit)))))
+        console.print(
+            Text.assemble(f"{number}. ", (cited, "bold"), (f"  {hit['score']:.2f}", "dim"))
+        )
+        for line in hit["text"].split("\n"):
+            text = Text(f"   {printable(line)}")
+            for word in re.finditer(r"\w+", text.plain):
+                if wanted.intersection(terms(word[0])):
+                    text.stylize("cyan", *word.span())
+            console.print(text)
+        console.print()
+
+
+def show_changes(changes: Changes, counts: dict[str, int]) -> None:
+    for reason in changes.skipped:
+        print(f"hopgraph: skipped {printable(reason)}", file=sys.stderr)
+    for what in ("added", "updated", "renamed", "removed"):
+        names = getattr(changes, what)
+        for name in names if len(names) <= _MOST_LISTED else ():
+            print(f"{what}: {printable(name)}")
+    done = [f"{len(names):,} {what}" for what, names in asdict(changes).items() if names]
+    held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages", "triples"))
+    print(f"{', '.join(done) or 'Nothing to do'}. Now in the index, {held}.", flush=True)
 
 
 def _table(answer: Answer) -> "Table":
@@ -89,7 +127,7 @@ def _by_place(evidence: list[Evidence | Fact]) -> list[tuple[str, list[Evidence]
     places: list[tuple[str, list[Evidence]]] = []
     for item in evidence:
         if isinstance(item, Fact):
-            places.append((item.text, []))
+            places += [(item.text, [])] if (item.text, []) not in places else []
             continue
         if not places or places[-1][0] != _citation(item):
             places.append((_citation(item), []))

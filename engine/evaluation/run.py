@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,6 +24,7 @@ def evaluate(
     with ExitStack() as stack:
         kept = stack.enter_context(open(keep or os.devnull, "w", encoding="utf-8"))
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="hopgraph-")))
+        make = partial(make, use_corrections=False)  # or their labels would always be met
         given = stack.enter_context(make())
         own = cache(lambda source: stack.enter_context(make(index=indexed(source, scratch))))
         for gold in tracked(golds, "Answering"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, Variable
 
-from engine.answers import Evidence, Fact, Value
+from engine.answers import Evidence, Fact, Value, cite
 from engine.facts.compute import Computed
 from engine.facts.execute import Shown
 from graphs.semantic.computing import Query, grouping
@@ -21,7 +21,7 @@ from graphs.semantic.structure import (
 )
 from kb.passage import Passage
 from kb.rdf.backend import Row
-from kb.rdf.terms import Sort, Term
+from kb.rdf.terms import Sort, Term, Triple
 from kb.tables.schema import NAMESPACE, PLACE, Column, Table
 from kb.tables.source import Tables
 
@@ -44,7 +44,8 @@ _BY_PLACE = {
 def evidence_of(computed: Computed, values: list[Value], tables: Tables) -> list[Evidence | Fact]:
     """The line, and then a file's rows or a graph's triples."""
     graph, table = computed.graph, computed.graph.shown[0].column.table
-    line = Fact(table.iri.value, COMPUTED, values[0].value, account_of(graph, computed.matches))
+    said = account_of(graph, computed.matches)
+    line = Fact(table.iri.value, COMPUTED, values[0].value, said, table.source or None)
     answers = [line[0] for line in computed.lines[:_CITED] if line[0] and graph.shown[0].is_plain]
     matched = [(graph, tables.facts.backend.select(Query(graph).matches(answers, _CITED)))]
     for inner in (c.operand for c in graph.comparisons if isinstance(c.operand, SemanticGraph)):
@@ -134,7 +135,7 @@ def _name(table: Table) -> str:
     return file.name if is_whole_file else table.label + f" ({file.name})" * bool(table.source)
 
 
-def _triples(graph: SemanticGraph, rows: list[Row]) -> Iterator[tuple[Term, Term, Term]]:
+def _triples(graph: SemanticGraph, rows: list[Row]) -> Iterator[Triple]:
     stated = [edge for edge in graph.edges if not edge.is_class] or graph.edges
     for row, edge in ((row, edge) for row in rows for edge in stated):
         subject, object = (_term(edge, end, row) for end in (0, 1))
@@ -162,16 +163,4 @@ def _cited(passage: Passage, values: list[Value]) -> Iterator[Evidence]:
     own = [f": {value.label}" for value in values if value.label in cells]
     for number, text in enumerate(passage.sentences):
         found = ((start + 2, start + len(cell)) for cell in own if (start := text.find(cell)) >= 0)
-        yield Evidence(
-            passage=passage.id,
-            sentence=passage.first_sentence + number,
-            text=text,
-            span=next(found, None),
-            title=passage.title,
-            document=passage.document,
-            heading=passage.heading,
-            headings=passage.headings_below_title,
-            page=passage.page,
-            row=passage.row,
-            revision=passage.revision,
-        )
+        yield cite(passage, number, next(found, None))

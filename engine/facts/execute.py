@@ -10,13 +10,11 @@ from graphs.semantic.sparql import Pattern, Where, to_sparql
 from graphs.semantic.structure import ANSWER, KEY, MAX_VALUES, Form, SemanticGraph
 from kb.errors import ServiceError
 from kb.rdf.knowledge_base import Facts
-from kb.rdf.terms import Sort, Term, number_of, sort_of, with_prefixes
+from kb.rdf.terms import Sort, Term, Triple, number_of, sort_of, with_prefixes
 from kb.rdf.vocabulary import Role
 
 _CITED_MATCHES = 20
 _MIDNIGHT = re.compile(r"\+?(-?\d{4,})-(\d\d)-(\d\d)T00:00:00Z?")
-
-Triple = tuple[Term, Term, Term]
 
 
 @dataclass
@@ -86,9 +84,10 @@ class Shown:
     """Labels and precise dates for the terms of one result."""
 
     def __init__(self, facts: Facts, triples: list[Triple], terms: list[Term]) -> None:
-        vocabulary = facts.vocabulary
+        vocabulary, self._source_of = facts.vocabulary, facts.backend.source_of
         self._parsed = {p: vocabulary.parse(p) or (p, Role.DIRECT) for _, p, _ in triples}  # type: ignore[arg-type]
         self._owners = {o: s for s, p, o in triples if self._parsed[p][1] == Role.STATEMENT}
+        self._values = {s: o for s, p, o in triples if self._parsed[p][1] == Role.VALUE}
         nodes = [term for s, p, o in triples for term in (s, self._parsed[p][0], o)]
         self._names = facts.names(term for term in terms + nodes if term not in self._owners)
         dated = [(s, p, o) for s, p, o in triples if sort_of(o) == Sort.DATE]
@@ -103,12 +102,13 @@ class Shown:
         return Value(text, self._names[term][0] if sort_of(term) == Sort.THING else text)
 
     def fact(self, triple: Triple) -> Fact:
+        """The triples into and out of a statement have one text, being one fact to a person."""
         subject, predicate, object = triple
         property, role = self._parsed[predicate]
-        said = "a statement" if role == Role.STATEMENT else self.value(object).label
+        said = self.value(self._values.get(object, object)).label
         about = self.value(self._owners.get(subject, subject)).label
         text = f"{about} · {self._names[property][0]} · {said}"
         if role == Role.QUALIFIER:
             text = f"… {self._names[property][0]} · {said}"
         stated = spelled(object) if isinstance(object, BlankNode) else object.value
-        return Fact(spelled(subject), predicate.value, stated, text)
+        return Fact(spelled(subject), predicate.value, stated, text, self._source_of(triple))

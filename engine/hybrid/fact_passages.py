@@ -6,13 +6,14 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from engine.answers import Fact
-from engine.facts.execute import Shown, Triple
+from engine.facts.execute import Shown
 from engine.hybrid.wording import fact_sentence
 from graphs.semantic.structure import ANSWER, Edge, Entity, Relation, SemanticGraph
 from kb.passage import Passage
 from kb.rdf.knowledge_base import KnowledgeBase
 from kb.rdf.linking import link, name_fit
 from kb.rdf.names import Named
+from kb.rdf.terms import Triple
 from kb.rdf.vocabulary import Role
 from kb.source import Hit, Matches
 from kb.text.names import Span

@@ -1,6 +1,5 @@
-"""The routes. A request holds a question and perhaps some text, never a path, a URL or a model."""
+"""The routes. A request holds words, or the id of something indexed; never a file to open."""
 
-import json
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,8 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from engine.api import Engine
 from engine.demo import EXAMPLES
+from engine.listing import window_around, window_from
+from engine.server.corrections import correction_routes
 from engine.server.guard import MAX_BODY_BYTES, Guard, refusal
 from engine.server.queue import Queue
 from engine.settings import Format, GraphName
@@ -45,7 +46,21 @@ class Question(BaseModel, extra="forbid"):
         return self.model_dump(include={"question", "context", "min_confidence"})
 
 
-def create_app(qa: Engine, token: str | None = None, queue_length: int = 8) -> FastAPI:
+class Search(BaseModel, extra="forbid"):
+    query: str
+    limit: int = Field(10, ge=1, le=100)
+
+
+class Reading(BaseModel, extra="forbid"):
+    id: str = Field(min_length=1, description="Of a document, a passage or an indexed file.")
+    around: str | None = Field(None, description="A passage's id. It takes the place of `start`.")
+    start: int = Field(0, ge=0, le=10**9)
+    limit: int = Field(100, ge=1, le=500)
+
+
+def create_app(
+    qa: Engine, token: str | None = None, queue_length: int = 8, *, allow_corrections: bool = False
+) -> FastAPI:
     # FastAPI's documentation pages are left out, since they load scripts from other sites.
     app = FastAPI(title="hopgraph", version=version("hopgraph"), docs_url=None, redoc_url=None)
     queue = Queue(queue_length)
@@ -59,7 +74,26 @@ def create_app(qa: Engine, token: str | None = None, queue_length: int = 8) -> F
             graphs = {name: to_records(g) for name, g in found.graphs.items() if asked.graphs}
             return found.to_dict() | ({"graphs": graphs} if asked.graphs else {})
 
-        return Response(json.dumps(await queue.run(work)), media_type="application/json")
+        return await queue.json(work)
+
+    @app.post("/search")
+    async def search(asked: Search) -> Response:
+        """The best passages, each with its score."""
+        return await queue.json(lambda: {"passages": qa.search(asked.query, asked.limit)})
+
+    @app.post("/show")
+    async def show(asked: Reading) -> Response:
+        """A run of the passages that were read from a document."""
+
+        def work() -> dict[str, Any]:
+            read = qa.iter_show(asked.id, resolve=False)
+            if asked.around is None:
+                return window_from(read, asked.start, asked.limit)._asdict()
+            if not (window := window_around(read, asked.around, asked.limit)):
+                raise InputError(f"the document has no passage {asked.around!r}")
+            return window._asdict()
+
+        return await queue.json(work)
 
     @app.post("/graphs/{name}")
     async def graph(name: GraphName, asked: Question, format: Format = Format.JSON) -> Response:
@@ -81,14 +115,15 @@ def create_app(qa: Engine, token: str | None = None, queue_length: int = 8) -> F
         """Never waits for a question."""
         return {"status": "ok", "queued": queue.waiting}
 
-    @app.get("/examples", include_in_schema=False)
-    async def examples() -> list[str]:
-        return list(EXAMPLES) if qa.is_demo else []
+    @app.get("/about", include_in_schema=False)
+    async def about() -> dict[str, Any]:
+        return {"examples": EXAMPLES if qa.is_demo else [], "corrections": allow_corrections}
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
         return FileResponse(_PAGE / "index.html")
 
+    app.include_router(correction_routes(qa, queue, allow_corrections))
     app.mount("/page", StaticFiles(directory=_PAGE))
     app.mount("/viewer", StaticFiles(directory=VIEWER))
     for failure in (HopgraphError, RequestValidationError, HTTPException):

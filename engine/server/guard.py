@@ -57,7 +57,9 @@ class Guard:
         is_open = path in ("/", "/health") or path.startswith(_OPEN)
         if is_open or compare_digest(shown, f"Bearer {self.token}".encode()):
             return None
-        return refusal(401, "this server needs its access token")
+        return refusal(
+            401, "that access token is wrong" if shown else "this server needs its access token"
+        )
 
 
 def _too_large(request: Request) -> Response | None:

@@ -1,9 +1,12 @@
 """Answers one question at a time, off the event loop, and turns away what cannot wait its turn."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from fastapi import Response
 
 from kb.errors import ServiceError
 
@@ -25,3 +28,7 @@ class Queue:
             return await asyncio.wrap_future(self._worker.submit(job))
         finally:
             self.waiting -= 1
+
+    async def json(self, job: Callable[[], object]) -> Response:
+        """In ASCII, which any text can be sent as."""
+        return Response(json.dumps(await self.run(job)), media_type="application/json")

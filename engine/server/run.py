@@ -14,10 +14,12 @@ from kb.errors import InputError
 _log = logging.getLogger("hopgraph")
 
 
-def serve(qa: Engine, host: str, port: int, queue_length: int) -> None:
+def serve(qa: Engine, host: str, port: int, queue_length: int, allow_corrections: bool) -> None:
     token = os.environ.get("HOPGRAPH_TOKEN", "").strip() or None
     if not token and not is_loopback(host):
         raise InputError(f"others can reach {host!r}, so set $HOPGRAPH_TOKEN to a secret first")
+    if allow_corrections:
+        qa.corrections()  # fails if there is no index to keep them in
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -27,5 +29,5 @@ def serve(qa: Engine, host: str, port: int, queue_length: int) -> None:
         qa.warm_up()
         shown = f"[{host}]" if ":" in host else host
         _log.info("Serving at http://%s:%d/", shown, listener.getsockname()[1])
-        config = uvicorn.Config(create_app(qa, token, queue_length), log_level="warning")
-        uvicorn.Server(config).run([listener])
+        app = create_app(qa, token, queue_length, allow_corrections=allow_corrections)
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -10,6 +10,7 @@ from engine.text.explore.evidence import chain_to, evidence_for
 from engine.text.explore.exploration import Exploration
 from engine.text.explore.search import Visit
 from engine.text.steps.search import Chain
+from graphs.concepts import choose_senses
 from graphs.links import QUESTION
 from kb.passage import Passage
 from kb.source import PassageSource
@@ -52,6 +53,7 @@ def fill_in(answer: Answer, ways: Sequence[Way]) -> None:
     linked = (graph.passage[node] for node in nodes if graph.passage[node])
     links.chosen = [QUESTION, *(links.passage.index(p) for p in linked if p in links.passage)]
     if reading.concepts is not None:
+        choose_senses(reading.concepts, f"{chain[-1].question} {best.text}")
         answer.graphs["concepts"] = reading.concepts
 
 

@@ -1,6 +1,6 @@
 """The text route: read the question whole, take it in steps too, and let System 2 decide."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
 
 import torch
@@ -24,7 +24,8 @@ from engine.text.steps.search import Step, StepSearch
 from engine.text.steps.splitting import splits_of
 from graphs.cognitive import CognitiveGraph
 from graphs.links import LinkGraph
-from kb.source import PassageSource
+from kb.passage import Passage
+from kb.source import Hit, PassageSource
 from nn.path_retriever import MAX_PASSAGES
 from nn.system2 import NODE_FEATURES
 
@@ -57,12 +58,7 @@ class TextRoute:
         """With `one_hop` each passage is read alone. Shown a chain, the reader runs to its end."""
         links = LinkGraph(source, question, follow_links=Part.LINKS not in self._without)
         graph = CognitiveGraph(question)
-        scorer = PathScorer(
-            self._models.retriever,
-            self._models.retriever_tokenizer,
-            links,
-            recurrent=Part.STATE not in self._without,
-        )
+        scorer = self._scorer(links)
         beam = 1 if Part.BEAM in self._without else BEAM
         found = find_paths(links.candidates, scorer, beam, 1 if one_hop else MAX_PASSAGES)
         links.data.paths = [(list(path.nodes), path.score) for path in found.paths[:_PATHS]]
@@ -95,6 +91,19 @@ class TextRoute:
             return Proposal(answer, nearest(whole))
         fill_in(answer, ways)
         return Proposal(answer, nearest(whole), _signals(ways[0], chains))
+
+    @torch.no_grad()
+    def search(
+        self, source: PassageSource, query: str, limit: int, among: Sequence[Passage] | None = None
+    ) -> list[Hit]:
+        """The retriever's first step alone, over its own candidates or over those given."""
+        links = LinkGraph(source, query, follow_links=False)
+        nodes = links.candidates(()) if among is None else list(map(links.node, among))
+        if among is None and len(nodes) < limit:
+            more = (*source.search(query, limit), *source.similar(query, limit))
+            nodes = list(dict.fromkeys([*nodes, *(links.node(hit.passage) for hit in more)]))
+        ranked = self._scorer(links).rank(nodes, limit) if nodes else []
+        return [Hit(links.passage(node), round(odds, 4)) for node, odds in ranked]
 
     def has_part(self, question: str) -> float:
         """The probability that it describes a thing which must be found first."""
@@ -131,6 +140,10 @@ class TextRoute:
         chains = ChainGraph(whole, stepwise)
         ChainFeatures(chains).attach()
         return chains
+
+    def _scorer(self, links: LinkGraph) -> PathScorer:
+        network, tokenizer = self._models.retriever, self._models.retriever_tokenizer
+        return PathScorer(network, tokenizer, links, recurrent=Part.STATE not in self._without)
 
     def _guesses(self, source_for: SourceFor, question: str, one_hop: bool) -> list[Guess]:
         """One passage may list the films shot in a place, and only another give their years."""

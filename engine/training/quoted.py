@@ -7,6 +7,8 @@ from pathlib import Path
 
 from engine.evaluation.serving import Wanted, covers, holds, plain_words
 from kb.errors import InputError
+from kb.index.local import LocalIndex
+from kb.index.manifest import MANIFEST
 from kb.passage import Passage
 from kb.readers.files import list_files, read_file
 
@@ -15,7 +17,9 @@ _PAIRS = 3  # so many words in a row, and one more, show that a quotation runs t
 
 @lru_cache(maxsize=32)
 def passages_at(source: Path) -> tuple[Passage, ...]:
-    """Of a file, or of every file in a folder that can be read."""
+    """Of a file, of an index, or of every file in a folder that can be read."""
+    if (source / MANIFEST).is_file():
+        return tuple(LocalIndex(source).passages([]))
     if not source.is_dir():
         return tuple(read_file(source))
     found: list[Passage] = []

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from kb.index.archive import read_names
 from kb.index.manifest import Manifest, Store
-from kb.index.triple_files import changed_store, count_triples, store_in_memory
+from kb.index.triple_files import (
+    changed_store,
+    count_triples,
+    opened_store,
+    source_finder,
+    store_in_memory,
+)
 from kb.progress import counted
 from kb.rdf import name_index
 from kb.rdf.backend import OxigraphBackend
@@ -24,10 +30,8 @@ def open_facts(root: Path, manifest: Manifest) -> KnowledgeBase | None:
     if not manifest.count("triples"):
         return None
     triples, names = _usable(root, manifest)
-    if triples:
-        backend = OxigraphBackend.open(root / triples.folder)
-    else:
-        backend = OxigraphBackend(store_in_memory(root, manifest))
+    store = opened_store(root / triples.folder) if triples else store_in_memory(root, manifest)
+    backend = OxigraphBackend(store, source_finder(store, manifest))
     if not names:
         return KnowledgeBase.indexing(backend)
     return KnowledgeBase(backend, detect_vocabulary(backend), NameIndex.open(root / names.folder))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from kb.corrections import CorrectionStore
     from kb.index.changes import Additions, Changes
     from kb.passage import Passage
     from kb.rdf.knowledge_base import KnowledgeBase
@@ -29,13 +30,19 @@ class Generation:
 
 
 class Index(Protocol):
+    @property
+    def corrections(self) -> CorrectionStore: ...
+
     def add(self, additions: Additions) -> Changes: ...
 
     def remove(self, targets: list[str]) -> Changes: ...
 
     def info(self) -> dict[str, int]: ...
 
-    def passages(self, targets: list[str]) -> Iterator[Passage]:
+    def fingerprints(self) -> dict[str, str]:
+        """Of each source's content. Empty for one that mirrors no file."""
+
+    def passages(self, targets: list[str], *, resolve: bool = True) -> Iterator[Passage]:
         """Of these files, folders and ids, or else of everything, in the order of reading."""
 
     def triples(self) -> Iterator[str]:

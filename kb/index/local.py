@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from kb.errors import StoreError
 from kb.index.changes import Additions, Changes
+from kb.index.correction_file import CorrectionFile
 from kb.index.index import Generation
 from kb.index.manifest import MANIFEST, Manifest
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 class LocalIndex:
     def __init__(self, root: Path, embed: Embed | None = None) -> None:
         self.root, self._embed = root.expanduser().resolve(), embed
+        self.corrections = CorrectionFile(self.root)
         self._opened: tuple[tuple[int, int] | None, Generation] | None = None
 
     def add(self, additions: Additions) -> Changes:
@@ -45,7 +47,10 @@ class LocalIndex:
         manifest = Manifest.read(self.root)
         return manifest.summary() | {"format": manifest.format, "generation": manifest.generation}
 
-    def passages(self, targets: list[str]) -> Iterator[Passage]:
+    def fingerprints(self) -> dict[str, str]:
+        return Manifest.read(self.root).fingerprints()
+
+    def passages(self, targets: list[str], *, resolve: bool = True) -> Iterator[Passage]:
         from kb.index.archive import read_passages
         from kb.index.passage_stores import open_passages
         from kb.index.targets import chosen_passages
@@ -57,6 +62,7 @@ class LocalIndex:
                 targets,
                 lambda name: read_passages(self.root, manifest.sources[name]),
                 lambda document: open_passages(self.root, manifest).sources_of(document),
+                resolve,
             )
         except (OSError, EOFError, ValueError, zlib.error) as error:
             raise StoreError(f"cannot read the index at {self.root}: {error}") from error

@@ -1,4 +1,4 @@
-"""The one file of an index that ever changes. Replacing it publishes a generation."""
+"""The file that names an index's sources and stores. Replacing it publishes a generation."""
 
 import json
 import os
@@ -56,6 +56,9 @@ class Manifest:
             "files": sum(Path(name).is_absolute() for name in self.sources),
         }
 
+    def fingerprints(self) -> dict[str, str]:
+        return {name: source.fingerprint for name, source in self.sources.items()}
+
     def holding(self, what: str) -> dict[str, Source]:
         return {name: source for name, source in self.sources.items() if what in source.counts}
 
@@ -103,9 +106,14 @@ class Manifest:
         )
 
     def publish(self, root: Path) -> None:
-        draft = root / f"{MANIFEST}.draft"
-        with draft.open("w", encoding="utf-8") as file:
-            json.dump(asdict(self), file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(root / MANIFEST)
+        replace_json(root / MANIFEST, asdict(self))
+
+
+def replace_json(path: Path, content: object) -> None:
+    """A reader sees the old content or the new, even after a crash."""
+    draft = path.with_name(f"{path.name}.draft")
+    with draft.open("w", encoding="utf-8") as file:
+        json.dump(content, file, indent=1)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -9,6 +9,10 @@ from kb.errors import InputError
 from kb.passage import Passage
 
 
+def real_path(target: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(target.replace("\0", ""))))
+
+
 def sources_within(sources: Iterable[str], path: Path) -> list[str]:
     folder = os.path.join(path, "")
     return [name for name in sources if name == str(path) or name.startswith(folder)]
@@ -19,11 +23,12 @@ def chosen_passages(
     targets: list[str],
     passages_in: Callable[[str], Iterable[Passage]],
     sources_of: Callable[[str], set[str]],
+    resolve: bool = True,
 ) -> Iterator[Passage]:
     """Every target must match something. With none, it is the whole index."""
 
     def of(target: str) -> Iterable[Passage]:
-        path = Path(os.path.realpath(os.path.expanduser(target.replace("\0", ""))))
+        path = real_path(target) if resolve else Path(target)
         files = [target] if target in sources else sources_within(sources, path)
         for name in (target, str(path)):  # an id of a file's passage may be relative too
             holders = sources_of(name) | sources_of(re.sub(r"#\d+$", "", name))

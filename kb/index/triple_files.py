@@ -5,7 +5,7 @@ sees, and one more named graph has what the small ones share with the large.
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,6 +13,7 @@ from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from kb.index.manifest import Manifest
 from kb.rdf.files import rdf_format
+from kb.rdf.terms import Triple
 from kb.readers.compression import opened
 from kb.tables.schema import NAMESPACE
 
@@ -20,6 +21,24 @@ _LARGE = 100_000  # triples; a second copy of more would cost more than it spare
 _SLOW_LOAD = 500_000
 _OF_LARGE = NamedNode(NAMESPACE + "also-in-a-large-source")
 _log = logging.getLogger("hopgraph")
+
+
+def opened_store(folder: Path) -> Store:
+    return Store.read_only(str(folder))
+
+
+def source_finder(store: Store, manifest: Manifest) -> Callable[[Triple], str | None]:
+    """Sources that have no named graph cannot be told apart, so only a lone one is named."""
+    by_graph = {_graph(name): name for name in manifest.holding("triples")}
+    uncopied = [name for graph, name in by_graph.items() if not store.contains_named_graph(graph)]
+
+    def source_of(triple: Triple) -> str | None:
+        quads = store.quads_for_pattern(*triple)  # type: ignore[arg-type]
+        graphs = (quad.graph_name for quad in quads)
+        names = (by_graph[g] for g in graphs if isinstance(g, NamedNode) and g in by_graph)
+        return min(names, default=uncopied[0] if len(uncopied) == 1 else None)
+
+    return source_of
 
 
 def store_in_memory(root: Path, manifest: Manifest) -> Store:
@@ -34,7 +53,7 @@ def changed_store(
 ) -> Store:
     """A copy of the `kept` store with the changes made, or else a new store."""
     outdated, fresh = new.changes_since(old, "triples")
-    before = Store.read_only(str(kept)) if kept else None
+    before = opened_store(kept) if kept else None
     has_copies = before is not None and all(
         before.contains_named_graph(_graph(n)) for n in outdated
     )

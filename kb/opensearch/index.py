@@ -13,6 +13,7 @@ from kb.index.index import Generation
 from kb.index.manifest import Manifest
 from kb.index.targets import chosen_passages
 from kb.opensearch.connection import Connection, Json, NoIndex
+from kb.opensearch.corrections import RemoteCorrections
 from kb.opensearch.documents import FORMAT, MAPPINGS, SETTINGS, read_source, term
 from kb.opensearch.draft import RemoteDraft, published_passages
 from kb.opensearch.stores import RemotePassages, RemoteThings
@@ -31,6 +32,7 @@ class _Mapped(NamedTuple):
 class OpenSearchIndex:
     def __init__(self, url: str, embed: Embed | None = None) -> None:
         self._connection, self._embed = Connection(url), embed
+        self.corrections = RemoteCorrections(self._connection)
 
     def add(self, additions: Additions) -> Changes:
         with self._draft(self._manifest_or_new()) as draft:
@@ -56,12 +58,17 @@ class OpenSearchIndex:
         counts = {"vectors": manifest.count("vectors"), "format": self._check().format}
         return manifest.summary() | counts
 
-    def passages(self, targets: list[str]) -> Iterator[Passage]:
+    def fingerprints(self) -> dict[str, str]:
+        return self._manifest().fingerprints()
+
+    def passages(self, targets: list[str], *, resolve: bool = True) -> Iterator[Passage]:
         def passages_in(source: str) -> list[Passage]:
             stored = published_passages(self._connection, source)
             return sorted(stored, key=lambda passage: (passage.document, passage.position))
 
-        return chosen_passages(self._manifest().sources, targets, passages_in, self._sources_of)
+        return chosen_passages(
+            self._manifest().sources, targets, passages_in, self._sources_of, resolve
+        )
 
     def triples(self) -> Iterator[str]:
         return iter(())

@@ -1,14 +1,14 @@
 """What a search may ask of any SPARQL engine, and the two engines that run in this process."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, Store
 
 from kb.errors import StoreError
-from kb.rdf.terms import Term
+from kb.rdf.terms import Term, Triple
 
 if TYPE_CHECKING:
     import rdflib
@@ -26,12 +26,17 @@ class SparqlBackend(Protocol):
     def scan(self, query: str) -> Iterator[Row]:
         """Every row of a SELECT that has no ORDER BY or LIMIT, however many there are."""
 
+    def source_of(self, triple: Triple) -> str | None:
+        """The file or the address that states it, if that is known."""
+
 
 class OxigraphBackend:
     batch = 64
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(
+        self, store: Store, source_of: Callable[[Triple], str | None] = lambda _: None
+    ) -> None:
+        self._store, self._source_of = store, source_of
 
     @classmethod
     def open(cls, folder: Path) -> "OxigraphBackend":
@@ -56,6 +61,9 @@ class OxigraphBackend:
         except (OSError, RuntimeError) as error:
             raise StoreError(f"cannot read the index's triples: {error}") from error
 
+    def source_of(self, triple: Triple) -> str | None:
+        return self._source_of(triple)
+
 
 class RdflibBackend:
     """Queries a user's graph where it is, so that later changes to its facts are seen."""
@@ -75,6 +83,9 @@ class RdflibBackend:
 
     def scan(self, query: str) -> Iterator[Row]:
         return iter(self.select(query))
+
+    def source_of(self, triple: Triple) -> None:
+        return None
 
     def _run(self, query: str) -> Any:
         with self._parsing:

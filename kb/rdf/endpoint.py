@@ -14,7 +14,7 @@ from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 from kb.errors import ServiceError
 from kb.http import TIMEOUT, patiently, user_agent
 from kb.rdf.backend import Row
-from kb.rdf.terms import Term
+from kb.rdf.terms import Term, Triple
 from kb.urls import checked_url
 
 _PAGE = 100_000  # a server may allow fewer; paging goes by what it really returns
@@ -52,6 +52,9 @@ class Endpoint:
             if not rows or len(rows) < fullest:
                 return
             done, fullest, previous = done + len(rows), len(rows), rows
+
+    def source_of(self, triple: Triple) -> str:
+        return self.url
 
     def _request(self, query: str) -> Any:
         body = patiently(self.url, lambda: self._post(query))

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
 Term = NamedNode | BlankNode | Literal
+Triple = tuple[Term, Term, Term]
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"

@@ -88,12 +88,12 @@ def list_files(folder: Path, passing_over: Path) -> Iterator[Path]:
         raise InputError(f"{error.filename}: {error.strerror}") from error
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(f for f in folders if _visible(f) and Path(parent, f) != passing_over)
+        folders[:] = sorted(f for f in folders if is_visible(f) and Path(parent, f) != passing_over)
         for link in (
             path for name in folders if os.path.islink(path := os.path.join(parent, name))
         ):
             _log.warning("%s is a link to a folder, and was not followed.", link)
-        yield from (Path(parent, name) for name in sorted(files) if _visible(name))
+        yield from (Path(parent, name) for name in sorted(files) if is_visible(name))
 
 
 def _reader(path: Path, any_as_text: bool) -> tuple[str, str]:
@@ -125,7 +125,7 @@ def _linked_files(path: Path, targets: Iterable[str]) -> list[str]:
     return [os.path.normpath(path.parent / file) for file in files if file]
 
 
-def _visible(name: str) -> bool:
+def is_visible(name: str) -> bool:
     return (
         not name.startswith((".", "~$")) and not name.endswith("~") and name.lower() not in _LITTER
     )

@@ -1,6 +1,6 @@
 """Chooses the sentences on the way to an answer."""
 
-from engine.answers import Evidence
+from engine.answers import Evidence, cite
 from engine.text.explore.search import Visit
 from engine.text.reading import AnswerCandidate, Item
 from kb.passage import Line, Mention, Passage
@@ -59,19 +59,5 @@ def _sentences(passage: Passage, lines: set[Line], marked: list[Mention]) -> lis
     for number in sorted({line.sentence for line in lines}):
         own = (mention for mention in marked if mention.line.sentence == number)
         span = next(((m.line.offset + m.span.start, m.line.offset + m.span.end) for m in own), None)
-        evidence.append(
-            Evidence(
-                passage=passage.id,
-                sentence=passage.first_sentence + number,
-                text=passage.sentences[number],
-                span=span,
-                title=passage.title,
-                document=passage.document,
-                heading=passage.heading,
-                headings=passage.headings_below_title,
-                page=passage.page,
-                row=passage.row,
-                revision=passage.revision,
-            )
-        )
+        evidence.append(cite(passage, number, span))
     return evidence

@@ -16,6 +16,7 @@ from nn.path_retriever import PathRetriever
 # The first step has no links to go by, so it relies more on the encoder.
 FIRST_STEP, LATER_STEP = (14, 0.02), (7, 0.03)
 _CHOICES, _CHOICE_TRUST = 8, 0.5
+_RANKED, _ROUGH_SAY = 20, 1 / 3  # of a plain search; chosen on folders/tune
 
 
 class PathScorer:
@@ -62,6 +63,16 @@ class PathScorer:
             self._state(path), self._encode(path, nodes), _CHOICE_TRUST * bias
         )
         return dict(zip(nodes, logits.softmax(0).tolist(), strict=True))
+
+    def rank(self, candidates: Sequence[int], limit: int) -> list[tuple[int, float]]:
+        """The best candidates as a path's first passage, with their odds."""
+        features = self._features.of_steps((), candidates).to(self._device)
+        rough = self._network.shortlist(features)
+        rows = rough.argsort(descending=True, stable=True)[: max(limit, _RANKED)]
+        nodes, bias = [candidates[row] for row in rows], self._network.step_bias(features[rows])
+        logits = self._network.step_logits(self._state(()), self._encode((), nodes), bias)
+        odds = logits.lerp(rough[rows], _ROUGH_SAY).sigmoid().tolist()
+        return sorted(zip(nodes, odds, strict=True), key=lambda rated: -rated[1])[:limit]
 
     def _shortlist(self, odds: dict[int, float], *, is_first: bool, may_end: bool) -> list[int]:
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)

@@ -1,0 +1,1 @@
+"""`hopgraph mcp`: read-only tools for an assistant."""
