@@ -34,6 +34,9 @@ def _cites_rows(answer: Answer) -> bool:
 
 
 def _absorb(best: Answer, other: Answer) -> None:
+    for name in other.graphs.keys() - best.graphs.keys():
+        if not is_same(other.text, best.text):
+            other.graphs[name].chosen = []  # that way led to another answer
     best.graphs |= {name: graph for name, graph in other.graphs.items() if name not in best.graphs}
     best.passages = list(dict.fromkeys(best.passages + other.passages))[
         : max(len(best.passages), 10)

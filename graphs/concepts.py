@@ -73,11 +73,12 @@ def concept_graph(words: Iterable[Word], lexicons: Mapping[int, Lexicon]) -> Dat
 
 
 def choose_senses(graph: Data, text: str) -> None:
-    """Marks each word of the text, and the sense that got most of its attention."""
+    """Marks each word of the text, once, and the sense that got most of its attention."""
     wanted, best = set(stems(text)), dict[int, int]()
     weighed = zip(graph.weight.tolist(), *graph.edge_index.tolist(), strict=True)
     for weight, word, sense in sorted(weighed):
         if weight >= 0 and wanted.issuperset(stems(graph.label[word])):
             best[word] = sense
-    graph.taken = [(word, sense) for word, sense in best.items() if graph.kind[sense] == "concept"]
+    firsts = {graph.label[word].lower(): word for word in sorted(best, reverse=True)}.values()
+    graph.taken = [(w, best[w]) for w in sorted(firsts) if graph.kind[best[w]] == "concept"]
     graph.chosen = list(dict.fromkeys(node for pair in graph.taken for node in pair))

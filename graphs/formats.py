@@ -94,6 +94,6 @@ def _page(records: Records, title: str) -> str:
         title=html.escape(printable(title)),
         records=json.dumps(records).replace("<", "\\u003c"),
         style=read("viewer.css"),
-        library=read("cytoscape.min.js"),
-        viewer=read("viewer.js"),
+        library=read("cytoscape.min.js") + read("dagre.min.js"),
+        viewer=read("drawing.js") + read("viewer.js"),
     )

@@ -46,8 +46,8 @@ def oxigraph_serving(turtle: Path, folder: Path):
 
 
 @contextmanager
-def hopgraph_serving(qa):
-    server = uvicorn.Server(uvicorn.Config(create_app(qa), log_level="warning"))
+def hopgraph_serving(qa, **options):
+    server = uvicorn.Server(uvicorn.Config(create_app(qa, **options), log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

@@ -127,7 +127,7 @@ def _by_place(evidence: list[Evidence | Fact]) -> list[tuple[str, list[Evidence]
     places: list[tuple[str, list[Evidence]]] = []
     for item in evidence:
         if isinstance(item, Fact):
-            places += [(item.text, [])] if (item.text, []) not in places else []
+            places += [(item.text, [])] if places[-1:] != [(item.text, [])] else []
             continue
         if not places or places[-1][0] != _citation(item):
             places.append((_citation(item), []))

@@ -48,7 +48,7 @@ def documents_of(passages: Iterable[Shown]) -> Iterator[Json]:
 def _citations(evidence: list[Evidence | Fact]) -> Iterator[Json]:
     """A passage's sentences share one."""
     for name, group in groupby(evidence, lambda e: e.passage if isinstance(e, Evidence) else None):
-        items = list({item.text.strip(): item for item in group}.values())
+        items = [next(same) for _, same in groupby(group, lambda item: item.text)]
         if name is None:
             facts = (item for item in items if isinstance(item, Fact))
             yield from (_stated(file=fact.source, fact=fact.text) for fact in facts)

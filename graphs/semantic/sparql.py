@@ -33,7 +33,7 @@ class Where:
         self, graph: SemanticGraph, vocabulary: PlainRdf, *, statement: bool = False
     ) -> None:
         self._vocabulary = vocabulary
-        self.patterns: list[Pattern] = []
+        self.patterns: list[Pattern] = []  # in the order that a person would read them in
         self._lines: list[str] = []
         self._filters: list[str] = []
         edges = [edge.with_answer(new) for new in graph.claimed or [ANSWER] for edge in graph.edges]
@@ -85,6 +85,7 @@ class Where:
         # What names a thing goes first, for engines that keep the order.
         for part in sorted(parts, key=lambda part: not any(isinstance(n, Entity) for n in part)):
             self._add(*part)
+        self.patterns[-len(parts) :] = (Pattern(_term(s), p, _term(o)) for s, p, o, _ in parts)
         self._filters += self._vocabulary.valid(statement)
         if edge.year is not None:
             self._during(statement, edge.year)

@@ -1,6 +1,6 @@
-// Draws the records of `hopgraph graph --format json`. Text only ever becomes text nodes.
+// Shows the records of `hopgraph graph --format json`. Text only ever becomes text nodes.
 
-const FEW_NODES = 16;
+const MORE_NODES = 8;
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -9,122 +9,131 @@ function element(tag, properties = {}, ...children) {
 }
 
 function shortened(text, length) {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  const letters = [...text];
+  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
 
-function showGraph(container, records) {
+// `moreAbout` may give a further element for a node's details.
+function showGraph(container, records, moreAbout = () => null) {
+  const { nodes, edges } = records;
+  const chosen = nodes.filter((node) => node.chosen).map((node) => node.id);
+  const labels = distinctLabels(nodes, chosen.length < nodes.length);
+  const button = (text, onclick, ariaLabel = null) => element("button", { type: "button", onclick, ariaLabel }, text);
   const canvas = element("div", { className: "canvas", role: "img", ariaLabel: "The graph. The list below has its nodes." });
-  const picker = element("select", { ariaLabel: "Node" });
-  const all = element("input", { type: "checkbox" });
+  const frame = element("div", { className: "frame" }, canvas);
+  const picker = element("select", { ariaLabel: "Node", onchange: () => select(Number(picker.value)) }, ...nodeOptions(nodes, labels));
   const details = element("div", { className: "details", ariaLive: "polite" });
-  const more = element("label", { hidden: records.nodes.length <= FEW_NODES }, all, ` All ${records.nodes.length} nodes`);
-  const legend = element("span", {}, "Green marks the way taken.");
+  const more = button("", () => draw(withMore(records, shown)));
+  const fewer = button("Only the chosen", () => draw(new Set(chosen)));
+  const zoom = (factor) => () => drawing.zoomTo(drawing.cy.zoom() * factor);
+  const zooming = element("span", { className: "zoom" },
+    button("−", zoom(0.8), "Zoom out"), button("+", zoom(1.25), "Zoom in"), button("Fit", () => drawing.zoomTo(drawing.fitting())));
+
   container.classList.add("viewer");
-  container.cy?.destroy();
-  container.replaceChildren(canvas, element("div", { className: "tools" }, picker, more, legend), details);
+  container.drawing?.destroy();
+  container.replaceChildren(
+    element("div", { className: "tools" }, more, fewer, zooming), frame,
+    element("p", { className: "legend" }, legend(nodes, chosen.length)), picker, details);
+  const drawing = (container.drawing = new Drawing(frame, canvas, (id) => select(Number(id))));
+  let shown;
 
-  const cy = (container.cy = cytoscape({ container: canvas, style: graphStyle(), minZoom: 0.1, maxZoom: 2.5 }));
-  const select = (id) => {
-    cy.nodes().unselect().$id(String(id)).select();
-    picker.value = id;
-    details.replaceChildren(...nodeDetails(records, records.nodes[id]));
-  };
-  const draw = () => {
-    const nodes = all.checked ? records.nodes : foremost(records.nodes);
-    cy.elements().remove();
-    cy.add(graphElements(nodes, records.edges));
-    layOut(cy, canvas.clientWidth > 560);
-    picker.replaceChildren(...nodes.map((node) => new Option(`${node.kind}: ${shortened(node.label, 50)}`, node.id)));
-    if (nodes.length) select((nodes.findLast((node) => node.chosen && node.text) ?? nodes[0]).id);
-  };
-  cy.on("tap", "node", (event) => select(Number(event.target.id())));
-  picker.onchange = () => select(Number(picker.value));
-  all.onchange = draw;
-  draw();
-}
-
-function foremost(nodes) {
-  const merit = (node) => (node.chosen ? 2 : 0) + (node.score ?? 1);
-  return nodes.toSorted((a, b) => merit(b) - merit(a)).slice(0, FEW_NODES).sort((a, b) => a.id - b.id);
-}
-
-function graphElements(nodes, edges) {
-  const shown = new Set(nodes.map((node) => node.id));
-  const pairs = new Map(); // one line stands for all the edges between two nodes
-  for (const edge of edges.filter(({ source, target }) => shown.has(source) && shown.has(target))) {
-    const pair = `${edge.source}-${edge.target}`;
-    if (!pairs.has(pair)) pairs.set(pair, edge);
+  function draw(ids) {
+    shown = ids;
+    more.textContent = `Show more (${nodes.length - shown.size})`;
+    more.hidden = shown.size === nodes.length;
+    fewer.hidden = !chosen.length || shown.size === chosen.length;
+    drawing.show(graphElements(nodes.filter((node) => shown.has(node.id)), edges, labels), picker.value);
   }
+
+  function select(id) {
+    picker.value = id;
+    if (!shown.has(id)) draw(withWayTo(id, records, new Set(shown)));
+    drawing.select(String(id));
+    details.replaceChildren(...nodeDetails(records, nodes[id]), moreAbout(nodes[id]) ?? "");
+  }
+
+  draw(chosen.length ? new Set(chosen) : withMore(records, new Set()));
+  if (shown.size) select(chosen.findLast((id) => nodes[id].text) ?? [...shown][0]);
+}
+
+function legend(nodes, chosenCount) {
+  if (!chosenCount) return "Nothing here was chosen.";
+  if (chosenCount === nodes.length) return "All of this led to the answer.";
+  const isOfConcepts = nodes.some((node) => node.kind === "token");
+  return isOfConcepts ? "✓ marks the words of the question and the answer, each with the sense that was weighed most." : "✓ and solid lines mark the way taken.";
+}
+
+// Passages of one section share its caption, so their opening words tell them apart.
+function distinctLabels(nodes, marksChosen) {
+  const breakable = (text) => text.replace(/\S{20}(?=\S{4})/gu, "$& ");
+  const alike = Map.groupBy(nodes, (node) => (node.kind === "passage" ? briefCaption(node.label) : shortened(node.label, 140)));
+  const labels = [];
+  for (const [label, group] of alike) {
+    const fuller = Map.groupBy(group, (node) => (group[1] && node.text ? `${shortened(label, 45)}\n“${shortened(node.text, 45)}”` : label));
+    for (const [text, twins] of fuller) {
+      twins.toSorted((a, b) => b.chosen - a.chosen).forEach((node, place) => {
+        const number = place && node.score !== undefined ? ` (${place + 1})` : "";
+        labels[node.id] = `${node.chosen && marksChosen ? "✓ " : ""}${breakable(text)}${number}`;
+      });
+    }
+  }
+  return labels;
+}
+
+// A long one keeps its title and its nearest heading.
+function briefCaption(caption) {
+  const parts = [...new Map(caption.split(", ").map((part) => [part.toLowerCase(), part])).values()];
+  const kept = parts.join(", ").length > 60 && parts.length > 2 ? [parts[0], parts.at(-1)] : parts;
+  return kept.map((part) => shortened(part, 50)).join(", ");
+}
+
+function nodeOptions(nodes, labels) {
+  const option = (node) => new Option(`${labels[node.id].replace("\n", " ")} (${node.kind})`, node.id);
+  return [["Chosen", true], ["Not chosen", false]]
+    .map(([label, chosen]) => element("optgroup", { label }, ...nodes.filter((node) => node.chosen === chosen).map(option)))
+    .filter((group) => group.children.length);
+}
+
+function withMore(records, shown) {
+  const besideShown = new Set(records.edges.filter((edge) => shown.has(edge.source)).map((edge) => edge.target));
+  const merit = (node) => node.score ?? (besideShown.has(node.id) ? 2 : 1);
+  const others = records.nodes.filter((node) => !shown.has(node.id)).sort((a, b) => merit(b) - merit(a));
+  return others.slice(0, MORE_NODES).reduce((ids, node) => withWayTo(node.id, records, ids), new Set(shown));
+}
+
+// Adds the node, and those that it was reached through.
+function withWayTo(id, records, shown) {
+  const sources = records.edges.filter((edge) => edge.target === id).map((edge) => edge.source);
+  shown.add(id);
+  return !sources.length || sources.some((source) => shown.has(source)) ? shown : withWayTo(sources[0], records, shown);
+}
+
+function graphElements(nodes, edges, labels) {
+  const byNumber = new Map(nodes.map((node) => [node.id, node]));
+  const between = edges.filter(({ source, target }) => byNumber.has(source) && byNumber.has(target) && source !== target);
+  const pairs = Map.groupBy(between, (edge) => `${edge.source}-${edge.target}`); // one line stands for them all
+  // Passages are linked so densely that, off the chosen way, each gets one line.
+  const isDense = nodes.some((node) => node.passage);
+  const isDrawn = (edge) => edge.chosen || !isDense || (!byNumber.get(edge.target).chosen && edge === between.find(({ target }) => target === edge.target));
   const classes = (item) => [item.kind ?? "edge", item.chosen ? "chosen" : "other"];
-  const caption = (edge) => edge.weight?.toFixed(2) ?? (edge.chosen && !["question", "answer"].includes(edge.via) ? edge.via : "");
+  const caption = (edge) => edge.weight?.toFixed(2) ?? (edge.chosen && !["question", "answer", "correction"].includes(edge.via) ? edge.via : "");
   return [
-    ...nodes.map((node) => ({ data: { id: String(node.id), label: shortened(node.label, 110) }, classes: classes(node) })),
-    ...[...pairs].map(([id, edge]) => ({
+    ...nodes.map((node) => ({ data: { id: String(node.id), label: labels[node.id] }, classes: classes(node) })),
+    ...[...pairs].filter(([, [edge]]) => isDrawn(edge)).map(([id, [edge]]) => ({
       data: { id, source: String(edge.source), target: String(edge.target), label: caption(edge) },
       classes: classes(edge),
     })),
   ];
 }
 
-// Columns, or rows on a narrow screen, by distance from the nodes that nothing leads to.
-function layOut(cy, wide) {
-  const depths = new Map();
-  const roots = cy.nodes().filter((node) => node.hasClass("question") || !node.indegree());
-  cy.elements().bfs({ roots, directed: true, visit: (node, _e, _p, _i, depth) => void depths.set(node.id(), depth) });
-  for (let pass = 0; pass < 10; pass++) {
-    for (const edge of cy.edges(".chosen").filter((e) => e.target().hasClass("answer") || !e.target().outgoers(".chosen").contains(e.source()))) {
-      const [source, target] = [edge.source().id(), edge.target().id()];
-      depths.set(target, Math.max(depths.get(target) ?? 0, (depths.get(source) ?? 0) + 1));
-    }
-  }
-  const layers = Map.groupBy(cy.nodes().toArray(), (node) => depths.get(node.id()) ?? 0);
-  let along = 0;
-  for (const depth of [...layers.keys()].sort((a, b) => a - b)) {
-    const layer = layers.get(depth).sort((a, b) => b.hasClass("chosen") - a.hasClass("chosen"));
-    const across = wide ? Math.max(7, Math.ceil(Math.sqrt(3 * layer.length))) : 2;
-    for (let start = 0; start < layer.length; start += across, along++) {
-      const group = layer.slice(start, start + across);
-      group.forEach((node, place) => {
-        const offset = place - (group.length - 1) / 2;
-        node.position(wide ? { x: along * 205, y: offset * 74 } : { x: offset * 170, y: along * 105 });
-      });
-    }
-  }
-  cy.fit(undefined, 18);
-  if (cy.zoom() > 1.15) cy.zoom(1.15).center();
-}
-
-function graphStyle() {
-  const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-  const height = (node) => 20 + 17 * Math.ceil(node.data("label").length / 18);
-  return [
-    { selector: "*", style: { label: "data(label)", "font-family": "Inter, system-ui, sans-serif", color: colour("ink") } },
-    { selector: "node", style: {
-      shape: "round-rectangle", width: 150, height, "font-size": 13.5, "line-height": 1.2,
-      "text-wrap": "wrap", "text-max-width": 138, "text-valign": "center",
-      "background-color": colour("paper"), "border-width": 1.5, "border-color": "#b6bfcb",
-    } },
-    { selector: "edge", style: {
-      width: 1.2, "curve-style": "bezier", "target-arrow-shape": "triangle", "font-size": 11,
-      "line-color": "#b6bfcb", "target-arrow-color": "#b6bfcb", "text-margin-y": -9,
-    } },
-    { selector: ".relation, .qualifier, .sentinel, .step", style: { "border-style": "dashed", "font-style": "italic" } },
-    { selector: "node.chosen", style: { "background-color": colour("chosen-wash"), "border-color": colour("chosen"), "border-width": 2 } },
-    { selector: "edge.chosen", style: { width: 2.5, "line-color": colour("chosen"), "target-arrow-color": colour("chosen"), "z-index": 1 } },
-    { selector: "node.answer.chosen", style: { "background-color": colour("chosen"), color: "#fff", "font-weight": 600 } },
-    { selector: "node.question", style: { "background-color": colour("ink"), "border-color": colour("ink"), color: "#fff" } },
-    { selector: "node:selected", style: { "outline-width": 2, "outline-offset": 3, "outline-color": colour("hop") } },
-  ];
-}
-
 function nodeDetails(records, node) {
   const line = (text, className = "") => element("p", { className }, text);
-  const facts = [node.kind, node.score !== undefined && `score ${node.score.toFixed(2)}`, node.iri];
-  const arrivals = records.edges.filter((edge) => edge.target === node.id && edge.clue).slice(0, 1);
+  const facts = [node.kind, node.chosen ? "chosen" : "not chosen", node.score !== undefined && `score ${node.score.toFixed(2)}`, node.iri];
+  const arrival = records.edges.find((edge) => edge.target === node.id && edge.clue && edge.chosen === node.chosen);
   return [
     element("h3", {}, node.label),
     line(facts.filter(Boolean).join(" · "), "faint"),
     line(node.text ?? node.gloss ?? ""),
-    ...arrivals.map((edge) => line(`Reached by “${edge.name}” in: ${edge.clue}`, "faint")),
+    arrival && node.kind !== "answer" ? line(`${node.chosen ? "Reached" : "Found"} by “${arrival.name}” in: ${arrival.clue}`, "faint arrival") : "",
   ];
 }

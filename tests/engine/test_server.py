@@ -87,13 +87,45 @@ def test_with_a_token_only_the_page_and_health_are_open():
         "/": 200,
         "/health": 200,
         "/page/page.js": 200,
-        "/examples": 401,
+        "/about": 401,
         "/openapi.json": 401,
     }
     assert {path: server.get(path).status_code for path in statuses} == statuses
     for token, status in (("sesam", 401), ("sesame", 200)):
         headers = {"Authorization": f"Bearer {token}"}
         assert server.post("/answer", json={"question": "x"}, headers=headers).status_code == status
+
+
+def test_a_document_is_shown_in_runs_and_only_from_the_index(tmp_path):
+    (file := tmp_path / "a.csv").write_text(
+        "Desk,Floor\n" + "".join(f"D{n},1\n" for n in range(30))
+    )
+    (qa := engine.Engine(tmp_path / "i")).add(file, vectors=False)
+    (tmp_path / "link.csv").symlink_to(file)
+
+    def show(**body):
+        return client(qa).post("/show", json={"id": str(file), "limit": 4} | body).json()
+
+    middle, end = show(around=f"{file}#11"), show(start=28)
+    assert [p["row"] for p in middle["passages"]] == [10, 11, 12, 13]
+    assert (middle["start"], middle["has_more"], len(end["passages"]), end["has_more"]) == (
+        8,
+        True,
+        2,
+        False,
+    )
+    assert "has no passage" in show(around="other")["error"]
+    for name in (__file__, str(tmp_path / "link.csv"), "~", "\0"):
+        assert "the index has no" in show(id=name)["error"]
+
+
+def test_a_fact_names_the_file_that_states_it(tmp_path):
+    (tmp_path / "other.nt").write_text("<urn:x:Depot> <urn:x:manager> <urn:x:Tom> .")
+    (qa := engine.Engine(tmp_path / "i")).add(FACTS, tmp_path / "other.nt")
+    asked = {EXAMPLES[2]: FACTS, "Who is the manager of Depot?": tmp_path / "other.nt"}
+    for question, file in asked.items():
+        evidence = client(qa).post("/answer", json={"question": question}).json()["evidence"]
+        assert {fact["source"] for fact in evidence} == {str(file)}
 
 
 def test_a_full_queue_says_so_and_health_does_not_wait():

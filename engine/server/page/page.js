@@ -1,120 +1,123 @@
-// Asks the server, and shows the answer. `element` and `showGraph` are the viewer's.
+// The address says what the page shows: `?q=` an answer, `?search=` passages, and else the start.
 
-const GRAPHS = { cognitive: "Reasoning", links: "Links", semantic: "Query", concepts: "Concepts" };
-const SOURCES = { text: "from text", kb: "from facts", hybrid: "from text and facts" };
-const byId = (id) => document.getElementById(id);
-let latest = 0;
+import { showAnswer } from "./answer.js";
+import { offerCorrection, offerGrounds } from "./correcting.js";
+import { call, setToken } from "./server.js";
+import { hitItem } from "./sources.js";
+import { byId } from "./text.js";
 
-async function call(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  if (byId("token").value) headers.Authorization = `Bearer ${byId("token").value}`;
-  const reply = await fetch(path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) })
-    .catch(() => Promise.reject(new Error("The server cannot be reached.")));
-  if (reply.status === 401) byId("token").hidden = false;
-  const result = await reply.json().catch(() => ({ error: `The server replied ${reply.status}.` }));
-  if (!reply.ok) throw new Error(result.error);
-  return result;
+const NEAREST = 5;
+let underWay = new AbortController();
+let about;
+
+async function showAddress() {
+  const address = new URLSearchParams(location.search);
+  const [question, query] = [address.get("q"), address.get("search")];
+  const text = question || query || "";
+  underWay.abort();
+  const { signal } = (underWay = new AbortController());
+  document.title = text ? `${shortened(text, 70)} · hopgraph` : "hopgraph";
+  byId("question").value = text;
+  fitQuestion();
+  byId("reader").close();
+  for (const id of ["result", "found", "error"]) byId(id).hidden = true;
+  byId("examples").hidden = Boolean(text);
+  setStatus(question ? "Reading…" : query ? "Searching…" : "", Boolean(text));
+  try {
+    about ??= await introduce(signal);
+    if (question) await ask(question, signal);
+    else if (query) await search(query, 10, "Passages", signal);
+  } catch (error) {
+    if (!signal.aborted) showError(error);
+  }
+  if (!signal.aborted) setStatus("", false);
 }
 
-async function ask(question) {
-  const turn = ++latest;
-  byId("question").value = question;
-  setWaiting(true);
-  const outcome = await call("answer", { question, graphs: true }).catch((error) => error);
-  if (turn !== latest) return;
-  setWaiting(false);
-  const failed = outcome instanceof Error;
-  byId("error").hidden = !failed;
-  byId("result").hidden = failed;
-  if (failed) byId("error").textContent = outcome.message;
-  else showAnswer(outcome);
+async function introduce(signal) {
+  const told = await call("about", undefined, { signal });
+  const example = (question) => element("li", {}, element("button", { onclick: () => go("q", question) }, question));
+  byId("examples").replaceChildren(...told.examples.map(example));
+  return told;
 }
 
-function setWaiting(waiting) {
-  document.querySelector("main").ariaBusy = waiting;
-  byId("status").textContent = waiting ? "Reading…" : "";
-  byId("error").hidden = true;
+async function ask(question, signal) {
+  const result = await call("answer", { question, graphs: true }, { signal });
+  showAnswer(result);
+  offerCorrection(result, about.corrections, showAddress);
+  if (result.answer === null) offerGrounds(await search(question, NEAREST, "The nearest passages", signal));
 }
 
-function showAnswer(result) {
-  const known = result.answer !== null;
-  const percent = (confidence) => `${Math.round(100 * confidence)}%`;
-  const items = result.kind === "list" && result.values.map((value) => element("li", {}, value.label));
-  byId("answer").replaceChildren(result.rows ? table(result) : items ? element("ul", {}, ...items) : known ? result.answer : "I don’t know");
-  byId("answer").className = known ? result.kind : "unknown";
-  const rating = [`${percent(result.confidence)} confident`, SOURCES[result.source], `${result.seconds.toFixed(1)} s`];
-  if (result.truncated) rating.push(`only the first ${result.values.length} values`);
-  byId("rating").replaceChildren(...(known
-    ? [element("meter", { value: result.confidence, ariaHidden: true }), rating.join(" · ")]
-    : ["No answer is likely enough."]));
-  byId("compared").textContent = result.compared.filter((side) => side.value).map((side) => `${side.option}: ${side.value}`).join(" · ");
-  byId("evidence-title").textContent = !result.evidence.length ? "" : known ? "Evidence" : "The nearest that was found";
-  byId("evidence").replaceChildren(...result.evidence.map((item, place) =>
-    evidenceItem(item, result.answer, result.steps.find((step) => step.evidence[0] === place))));
-  const rivals = result.alternatives.map((rival) => `${shortened(rival.answer, 60)} (${percent(rival.confidence)})`);
-  byId("alternatives").textContent = rivals.length ? `${known ? "Runners-up" : "Best guesses"}: ${rivals.join(" · ")}` : "";
-  byId("query").hidden = byId("copy-sparql").hidden = !result.sparql;
-  byId("sparql").textContent = result.sparql;
-  showTabs(result.graphs, result.source === "kb" ? "semantic" : "cognitive");
+async function search(query, limit, title, signal) {
+  const { passages } = await call("search", { query, limit }, { signal });
+  byId("found-title").textContent = passages.length ? title : "No passage matches";
+  byId("hits").replaceChildren(...passages.map((hit) => hitItem(hit, query)));
+  byId("found").hidden = false;
+  return passages;
 }
 
-function table({ columns, rows }) {
-  const line = (tag, texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
-  return element("table", {}, line("th", columns), ...rows.map((row) => line("td", row.map((value) => value.label))));
+function setStatus(text, isBusy) {
+  byId("waiting").classList.toggle("busy", isBusy);
+  byId("status").textContent = text;
+  byId("cancel").hidden = !isBusy;
 }
 
-function evidenceItem(item, answer, step) {
-  const place = [item.title || item.document, ...(item.headings ?? []), item.page && `page ${item.page}`, item.row && `row ${item.row}`];
-  const stated = item.predicate === "urn:hopgraph:computed" ? "Computed" : "Fact";
-  const source = item.predicate ? stated : [...new Set(place.filter(Boolean))].join(", ");
-  const letters = [...item.text]; // spans count code points
-  const [start, end] = item.span ?? [0, 0];
-  const [before, marked, after] = [[0, start], [start, end], [end]].map((range) => letters.slice(...range).join(""));
-  const mark = marked && element("mark", { className: marked === answer ? "final" : "" }, marked);
-  const asked = step && element("div", { className: "step" }, `${step.question} → ${step.answer}`);
-  return element("li", {}, asked, element("div", { className: "source", title: item.document ?? item.subject }, source), before, mark, after);
+function showError(error) {
+  byId("error").textContent = error.message;
+  byId("error").hidden = false;
+  if (error.status !== 401) return;
+  byId("sign-in").hidden = false;
+  byId("token").select();
 }
 
-function showTabs(graphs, preferred) {
-  const names = Object.keys(GRAPHS).filter((name) => graphs[name]);
-  const tabs = names.map((name) => element("button", { onclick: () => open(name) }, GRAPHS[name]));
-  const open = (name) => {
-    tabs.forEach((tab, place) => (tab.ariaPressed = names[place] === name));
-    showGraph(byId("graph"), graphs[name]);
-  };
-  byId("tabs").replaceChildren(...tabs);
-  open(graphs[preferred] ? preferred : names[0]);
+function go(name, text) {
+  const address = `?${new URLSearchParams({ [name]: text })}`;
+  if (address !== location.search) history.pushState(null, "", address);
+  showAddress();
 }
 
-function copying(text) {
-  return async () => {
+function fitQuestion() {
+  byId("question").style.height = "auto";
+  byId("question").style.height = `${byId("question").scrollHeight + 2}px`;
+}
+
+// The button itself says that it worked, since it is sure to be on the screen.
+function offerCopy(button, text) {
+  const label = button.textContent;
+  button.ariaLive = "polite";
+  button.onclick = async () => {
     try {
       await navigator.clipboard.writeText(text());
-      byId("status").textContent = "Copied.";
+      button.textContent = "Copied";
+      setTimeout(() => (button.textContent = label), 2500);
     } catch {
       prompt("Copy this:", text()); // plain HTTP has no clipboard, except on localhost
     }
   };
 }
 
-function askAndRemember(question) {
-  history.pushState(null, "", `?${new URLSearchParams({ q: question })}`);
-  ask(question);
-}
-
-function askFromAddress() {
-  const question = new URLSearchParams(location.search).get("q");
-  if (question) ask(question);
-}
-
 byId("ask").onsubmit = (event) => {
   event.preventDefault();
-  askAndRemember(byId("question").value);
+  go(event.submitter?.value ?? "q", byId("question").value.trim());
 };
-byId("copy-sparql").onclick = copying(() => byId("sparql").textContent);
-byId("copy-link").onclick = copying(() => location.href);
-window.onpopstate = askFromAddress;
-call("examples").then((questions) => byId("examples").replaceChildren(
-  ...questions.map((question) => element("li", {}, element("button", { onclick: () => askAndRemember(question) }, question))),
-), () => {});
-askFromAddress();
+byId("question").oninput = fitQuestion;
+byId("question").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  byId("ask").requestSubmit();
+};
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  setToken(byId("token").value);
+  byId("sign-in").hidden = true;
+  showAddress();
+};
+byId("cancel").onclick = () => {
+  underWay.abort();
+  setStatus("Cancelled.", false);
+  byId("question").focus();
+};
+offerCopy(byId("copy-sparql"), () => byId("sparql").textContent);
+offerCopy(byId("copy-link"), () => location.href);
+window.onresize = fitQuestion;
+window.onpopstate = showAddress;
+showAddress();
