@@ -27,7 +27,9 @@ def watching(path, index):
     """Gives a function that reads on to a line with some words, and returns what came."""
     command = [Path(sys.executable).with_name("hopgraph"), "add", path, "--index", index]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([*command, "--watch", "--no-vectors"], **pipes) as process:
+    # A shell's background job ignores Ctrl-C, and hands that down.
+    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*command, "--watch", "--no-vectors"], **pipes, **heed) as process:
 
         def until(words):
             said = ""
