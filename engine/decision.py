@@ -18,8 +18,11 @@ def decide(heard: Sequence[Proposal], confidences: Sequence[float], threshold: f
     ranked = sorted(heard, key=lambda p: (bool(p.answer.text), p.answer.confidence), reverse=True)
     best = ranked[0].answer
     # Facts that agree with a passage also say which thing is meant, and by what query.
-    agreeing = [p.answer for p in ranked if is_same(p.answer.text, best.text)]
-    agreeing = [other for other in agreeing if other is best or not _cites_rows(other)]
+    agreeing = [
+        p.answer
+        for p in ranked
+        if p.answer is best or (is_same(p.answer.text, best.text) and _says_which(p))
+    ]
     answer = next((other for other in agreeing if other.sparql), best)
     answer.confidence = best.confidence
     for other in (proposal.answer for proposal in ranked if proposal.answer is not answer):
@@ -29,8 +32,11 @@ def decide(heard: Sequence[Proposal], confidences: Sequence[float], threshold: f
     return answer
 
 
-def _cites_rows(answer: Answer) -> bool:
-    return answer.source == "kb" and any(isinstance(item, Evidence) for item in answer.evidence)
+def _says_which(proposal: Proposal) -> bool:
+    """Rows say no more than a passage does, and a count's yes or no may agree by chance."""
+    answer = proposal.answer
+    cites_rows = answer.source == "kb" and any(isinstance(e, Evidence) for e in answer.evidence)
+    return not cites_rows and not (proposal.is_computed and answer.kind == "boolean")
 
 
 def _absorb(best: Answer, other: Answer) -> None:

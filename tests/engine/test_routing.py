@@ -38,6 +38,13 @@ def test_facts_that_agree_with_a_surer_passage_keep_their_iri_and_query():
     assert answer.confidence == 0.8
 
 
+def test_a_count_that_happens_to_agree_does_not_take_a_passages_place():
+    count = proposal("no", 0, "kb")._replace(is_computed=True)
+    count.answer.kind, count.answer.sparql = "boolean", "ASK ..."
+    answer = decide([count, proposal("no", 0, "text")], [0.4, 0.8], 0.5)
+    assert (answer.source, answer.sparql) == ("text", None)
+
+
 def test_an_unsure_guess_becomes_an_alternative_beside_the_partial_chain():
     answer = decide([proposal(None, 0, None, ["step"]), proposal("Rome", 0, "kb")], [0, 0.2], 0.3)
     assert (answer.text, answer.kind, answer.confidence) == (None, None, 0.2)
