@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pyoxigraph import BlankNode, Variable
 
 from engine.answers import Fact, Value
-from graphs.semantic.sparql import Pattern, Where, to_sparql
-from graphs.semantic.structure import ANSWER, KEY, MAX_VALUES, Form, SemanticGraph
+from graphs.semantic.sparql import Pattern, Where, ranking, to_sparql
+from graphs.semantic.structure import ANSWER, MAX_VALUES, Form, SemanticGraph
 from kb.errors import ServiceError
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.terms import Sort, Term, Triple, number_of, sort_of, with_prefixes
@@ -67,7 +67,7 @@ def _matched(graph: SemanticGraph, facts: Facts, answers: list[Term]) -> list[Tr
         only = f"VALUES {ANSWER} {{ {' '.join(listed)} }}"
     ending = f"LIMIT {_CITED_MATCHES}"
     if graph.descending is not None:
-        ending = f"ORDER BY {'DESC' if graph.descending else 'ASC'}({KEY}) LIMIT 1"
+        ending = f"ORDER BY {ranking(graph)} LIMIT 1"
     query = with_prefixes(f"SELECT * WHERE {{ {only}{where}}} {ending}", vocabulary.prefixes)
     rows = sorted(facts.backend.select(query), key=lambda row: str(row.get(ANSWER.value)))
     triples = (_filled(pattern, row) for row in rows for pattern in where.patterns)

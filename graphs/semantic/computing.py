@@ -17,7 +17,7 @@ from graphs.semantic.structure import (
     SemanticGraph,
     Sign,
 )
-from kb.rdf.terms import RDFS, XSD, Sort, Term, with_prefixes, written
+from kb.rdf.terms import RDFS, XSD, Sort, Term, numbers_first, with_prefixes, written
 from kb.tables.schema import NAMESPACE, PLACE
 from kb.text.words import words
 
@@ -84,7 +84,8 @@ class Query:
             return self._whole(self._select(graph, names))
         # The first three rows may have only two values, and no further one moves up.
         heads, rows = " ".join(map(str, dict.fromkeys(names))), self._select(graph, names, limit)
-        ending = f"{_ordered_by(graph, str(RANK))} {heads}"
+        ties = dict.fromkeys(map(_tie_breaker, graph.shown, map(str, names)))
+        ending = f"{_ordered_by(graph, str(RANK))} {' '.join(ties)}"
         return self._whole(
             [f"SELECT DISTINCT {heads} WHERE {{ {{", *_indented(rows), "} }", ending]
         )
@@ -131,7 +132,8 @@ class Query:
         lines += self._grouped(graph)
         limit = probe or (graph.order and graph.order.limit)
         if not is_total and (limit or graph is self._graph):
-            lines += [f"{_ordered_by(graph)} {' '.join(map(_function, graph.shown))}"]
+            ties = (_tie_breaker(measure, _function(measure)) for measure in graph.shown)
+            lines += [f"{_ordered_by(graph)} {' '.join(ties)}"]
             lines += [f"LIMIT {limit or MAX_VALUES + 1}"]
         return lines
 
@@ -289,6 +291,10 @@ def _ordered_by(graph: SemanticGraph, rank: str = "") -> str:
     if measure.function != Function.COUNT and measure.column.sort != Sort.NUMBER:
         key = f"LCASE(STR({key}))"
     return f"ORDER BY {'DESC' if graph.order.descending else 'ASC'}({key})"
+
+
+def _tie_breaker(measure: Measure, name: str) -> str:
+    return numbers_first(name) if measure.is_plain and measure.column.is_mixed else name
 
 
 def _is_of_its_sort(measure: Measure) -> str:

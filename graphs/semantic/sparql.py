@@ -16,7 +16,7 @@ from graphs.semantic.structure import (
     Node,
     SemanticGraph,
 )
-from kb.rdf.terms import Term, comment, with_prefixes
+from kb.rdf.terms import Sort, Term, comment, numbers_first, with_prefixes
 from kb.rdf.vocabulary import PlainRdf, Role
 
 
@@ -121,12 +121,21 @@ def to_sparql(graph: SemanticGraph, vocabulary: PlainRdf) -> str:
     elif graph.form == Form.COUNT:
         query = f"SELECT (COUNT(DISTINCT {ANSWER}) AS ?count) WHERE {{{where}}}"
     elif graph.descending is None:
-        ending = f"ORDER BY {ANSWER}\nLIMIT {MAX_VALUES + 1}"
+        ending = f"ORDER BY {numbers_first(str(ANSWER))}\nLIMIT {MAX_VALUES + 1}"
         query = f"SELECT DISTINCT {ANSWER} WHERE {{{where}{known}}}\n{ending}"
     else:
-        order = f"{'DESC' if graph.descending else 'ASC'}({KEY})"
-        query = f"SELECT {ANSWER} WHERE {{{where}{known}}}\nORDER BY {order} {ANSWER}\nLIMIT 1"
+        order = f"{ranking(graph)} {numbers_first(str(ANSWER))}"
+        query = f"SELECT {ANSWER} WHERE {{{where}{known}}}\nORDER BY {order}\nLIMIT 1"
     return with_prefixes(query, vocabulary.prefixes)
+
+
+def ranking(graph: SemanticGraph) -> str:
+    """What to order by. Among dates, a number is a year; among numbers, text comes last."""
+    way = "DESC" if graph.descending else "ASC"
+    ends = (end for edge in graph.edges for end in ((edge.relation, edge.object), *edge.qualifiers))
+    if any(node == KEY and relation.sort == Sort.DATE for relation, node in ends):
+        return f"{way}(IF(isNumeric({KEY}), STR({KEY}), {KEY}))"
+    return numbers_first(str(KEY), way)
 
 
 def statement_variable(edge_number: int) -> Variable:

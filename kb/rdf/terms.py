@@ -72,3 +72,11 @@ def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
     used = set(re.findall(r"(?<![\w:])(\w+):\w", query))
     head = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in prefixes.items() if name in used)
     return f"{head}\n{query}" if head else query
+
+
+def numbers_first(value: str, way: str = "") -> str:
+    """Keys for ORDER BY, where numbers and text may be mixed.
+
+    Oxigraph holds that 9 < 10 < "5a" < 9, and its sort then aborts the whole process.
+    """
+    return f"DESC(isNumeric({value})) {f'{way}({value})' if way else value}"
