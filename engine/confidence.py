@@ -23,6 +23,7 @@ class Hearing(NamedTuple):
     has_both_sources: bool = False
     is_over: bool = True  # no route is left to ask
     has_part: float = 0.0  # the probability that the question describes a thing on its way
+    prose_near: float = 0.0  # of the passages that best match its words, the share that are no rows
 
     def described(self) -> tuple[Tensor, Tensor]:
         """What the network takes. A route that has no answer gets a row of zeros."""
@@ -41,7 +42,9 @@ class Hearing(NamedTuple):
         own = dict(self._beside_others(answer))
         if proposal.is_computed:
             own |= {name: proposal.signals[name] for name in ("is_look_up", *UNUSED)}
-            own["is_boolean"] = 0  # the fitting set's are generated, and too easy
+            own["prose_near"] = 2 * self.prose_near
+            own["unheard_prose"] = own["prose_near"] * own["unheard"]
+            own["boolean_in_prose"] = own["prose_near"] * own["is_boolean"]
             return {"computed": {**own, **self._beside_text(answer)}}
         plans = [p.signals["wants_computing"] for p in self.proposals if p.is_computed]
         own |= {"beside_plans": bool(plans), "wants_computing": 2 * max(plans, default=0)}

@@ -16,9 +16,11 @@ from engine.settings import Knowledge, Part
 from engine.sources import Opened
 from engine.text.read.system1 import Encode
 from engine.text.route import TextRoute
+from kb.source import PassageSource
 
 _SURE = 0.9  # no further route is asked then
 _HAS_PART = 0.5  # unless the facts are sure, and the question may go on into the text
+_NEAR = 5  # passages
 
 
 class Router:
@@ -72,6 +74,12 @@ class Router:
         if passages is not None and facts is not None:
             routes += (partial(way.propose, passages, facts, question) for way in self._hybrids)
         has_part = self._text.has_part(question) if has_both else 0.0
+        prose_near = _prose_near(passages, question) if tables and passages else 0.0
         for route in routes:
             heard += filter(None, [route()])
-            yield Hearing([*heard], has_both, route is routes[-1], has_part)
+            yield Hearing([*heard], has_both, route is routes[-1], has_part, prose_near)
+
+
+def _prose_near(passages: PassageSource, question: str) -> float:
+    hits = passages.search(question, _NEAR)
+    return sum(hit.passage.row is None for hit in hits) / (len(hits) or 1)

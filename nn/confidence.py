@@ -14,12 +14,14 @@ _STEPPED = "has_chains in_steps depth".split()
 RELAYED = "is_relay parsed_odds unexplained".split()
 UNUSED = "unused.words unused.word_share".split()  # as the scorer of computed graphs has them
 _BESIDE_PLANS = "beside_plans rival_computed wants_computing".split()
+_COMPUTED = "rival_computed is_look_up rival_row rival_prose".split()
+_AMID_PROSE = "prose_near unheard_prose boolean_in_prose".split()
 PROPOSAL_FEATURES = Features(
     "proposal",
     text=(*_EVERY_ROUTE, *_READ, *_STEPPED, *_BESIDE_PLANS, "row_for_computing", "plan_unused"),
     kb=(*_EVERY_ROUTE, "unexplained", "unexplained_share", "stops_short", *_BESIDE_PLANS),
     hybrid=(*_EVERY_ROUTE, *RELAYED, *_BESIDE_PLANS),
-    computed=(*_EVERY_ROUTE, "rival_computed", "is_look_up", "rival_row", "rival_prose", *UNUSED),
+    computed=(*_EVERY_ROUTE, *_COMPUTED, *UNUSED, *_AMID_PROSE),
 )
 
 

@@ -81,7 +81,7 @@ def main(data: Path, out: Path) -> None:
     files.write("folders", random.sample(taught, len(taught)))
     files.write("folders-held", held + vague)
     files.write("folders-tune", _beside(files, "folders/tune"))
-    files.write("syllabi-tune", list(_beside(files, "syllabi/tune"))[:60])
+    files.write("syllabi-tune", _beside(files, "syllabi/tune"))
     files.write("reading", _reading(files))
     for name, count in REHEARSED.items():
         lines = files.written(name)

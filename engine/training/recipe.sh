@@ -49,9 +49,11 @@ afresh splitter "$made/marked.txt" --out "$out"
 afresh chains "$made/chains-held.jsonl" --limit 1520 --out "$out"
 
 # The fifth computes over tables.
-afresh planner "$data/spider/train.jsonl.gz" "$made"/{wtq,sheets,wider,unanswerable}.jsonl \
+afresh planner "$data/spider/train.jsonl.gz" \
+    "$made"/{wtq,sheets,numbered,wider,unanswerable,prose,lacking}.jsonl \
     "$made"/{organisation,workplace}-tables.jsonl \
-    --calibrate "$data/spider/tune.jsonl.gz" --calibrate "$made/wtq-tune.jsonl" --out "$out"
+    --calibrate "$data/spider/tune.jsonl.gz" --calibrate "$made/wtq-tune.jsonl" \
+    --calibrate "$made/lacking-tune.jsonl" --out "$out"
 
 afresh wordnet "$data/wordnet/wn18rr-train.tsv.gz" --out "$out"
 afresh nell "$data/nell/entity-concepts.tsv.gz" "$data/nell/nell995-train.tsv.gz" --out "$out"  # not shipped
@@ -61,4 +63,4 @@ hopgraph add "$data/wikidata/slice.ttl.gz" "$data/hotpotqa/corpus.jsonl.gz" --in
 hopgraph add "$data/2wiki/corpus.jsonl.gz" --index "$made/index-2wiki"
 # An index need not have vectors, so the confidence meets one that has none.
 hopgraph add "$data/musique/corpus.jsonl.gz" --index "$made/index-musique" --no-vectors
-afresh confidence "$made"/{folders,workplaces,syllabi,routes,tables}-tune.jsonl --out "$out"
+afresh confidence "$made"/{folders,workplaces,syllabi,routes,tables,lacking}-tune.jsonl --out "$out"

@@ -1,6 +1,7 @@
 """Questions about spreadsheets and a plain graph, put to the shipped weights."""
 
 import json
+from pathlib import Path
 
 import pytest
 import rdflib
@@ -83,6 +84,9 @@ def test_several_columns_come_with_headings_and_the_query_runs_in_rdflib(shop):
         "What is the total salary of the staff in Lisbon?",
         "What is the total salary of the staff in Lyon?",
         "Which shop has the largest car park?",
+        "When was Cedar Books founded?",
+        "Who founded Cedar Books?",
+        "What is Kai Novak's phone number?",
         "What is the average height of the volcanoes in Peru?",
     ],
 )
@@ -124,9 +128,45 @@ def test_a_name_that_the_facts_lack_is_not_passed_over():
     assert engine.answer("Who was the prime minister of Italy in 2011?").text is None
 
 
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [("When did Kai Novak start?", "30 November 2016"), ("What does Hugo Ek earn?", "£35,250")],
+)
+def test_a_column_is_still_found_by_other_words(shop, question, value):
+    assert shop.answer(question).text == value
+
+
 def test_that_a_table_has_rows_is_no_yes(shop):
     assert shop.answer("Are there any rules on parking for staff?").text is None
 
 
 def test_a_count_does_not_say_what_is_allowed(shop):
     assert str(shop.answer("Can Harbour Books be sold?", min_confidence=0).text) not in ("0", "1")
+
+
+@pytest.fixture(scope="module")
+def roastery(tmp_path_factory):
+    with engine.Engine(tmp_path_factory.mktemp("roastery")) as qa:
+        qa.add(Path(__file__).parents[2] / "examples/roastery")
+        yield qa
+
+
+@pytest.mark.parametrize("which", ["are overdue", "are open", "came from Kite Bakery"])
+def test_running_numbers_are_counted_and_not_summed(roastery, which):
+    assert roastery.answer(f"How many orders {which}?").text == "2"
+
+
+def test_their_sum_is_not_given_even_where_it_is_the_best_guess(roastery):
+    assert roastery.answer("How many orders were paid?").text in ("4", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Is the large roaster serviced every quarter?", "yes"),
+        ("Do we take holiday in the first half of December?", "no"),
+    ],
+)
+def test_a_table_does_not_decide_what_the_prose_beside_it_does(roastery, question, verdict):
+    answer = roastery.answer(question, min_confidence=0)
+    assert (answer.text, answer.source) == (verdict, "text")

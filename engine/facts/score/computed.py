@@ -28,7 +28,8 @@ _ASKING = frozenset(
         "list show find give return tell name count number total sum average mean most least "
         "maximum minimum highest lowest largest smallest greatest fewest more less fewer all every "
         "different distinct unique order sorted ascending descending alphabetical first last next "
-        "previous top above below over under only one same listed table chart corresponding per"
+        "previous top above below over under only one same listed table chart corresponding per "
+        "amount overall combined altogether"
     )
 )
 _LIKE = 0.4  # a word's likeness to a label, from which the label accounts for it

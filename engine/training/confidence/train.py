@@ -10,10 +10,12 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils import parameters_to_vector
 
+from engine.answers import Proposal
 from engine.confidence import Hearing
 from engine.evaluation.gold import Gold, read_gold
 from engine.evaluation.metrics import is_right
 from engine.evaluation.own_sources import indexed
+from engine.evaluation.serving import covers
 from engine.models.embedding import embed
 from engine.models.text_models import TextModels
 from engine.routing import Router
@@ -84,10 +86,20 @@ def _labelled(hearings: list[Hearing], gold: Gold) -> dict[str, Tensor]:
     own, features = (
         torch.cat(part) for part in zip(*(h.described() for h in hearings), strict=True)
     )
-    answers = [proposal.answer for hearing in hearings for proposal in hearing.proposals]
-    right = torch.tensor([float(is_right(gold, answer.to_dict())) for answer in answers])
-    said = torch.tensor([answer.text is not None for answer in answers])
+    proposals = [proposal for hearing in hearings for proposal in hearing.proposals]
+    right = torch.tensor([float(_deserves_trust(proposal, gold)) for proposal in proposals])
+    said = torch.tensor([proposal.answer.text is not None for proposal in proposals])
     return {"own": own[said], "features": features[said], "right": right[said]}
+
+
+def _deserves_trust(proposal: Proposal, gold: Gold) -> bool:
+    """A count of the wrong rows gives the right yes or no half of the time."""
+    answer = proposal.answer
+    if proposal.is_computed and answer.kind == "boolean" and gold.quotes:
+        cited = " ".join(item.text for item in answer.evidence)
+        if not any(covers(cited, quote) for quote in gold.quotes):
+            return False
+    return is_right(gold, answer.to_dict())
 
 
 def cached_router(run: Run[Gold, TextModels], weights: Path | None, device: str) -> Router:

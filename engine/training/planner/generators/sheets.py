@@ -76,11 +76,13 @@ class Sheet:
     amounts: list[Field]
     day: Field | None
     joined: Sequence[str] = ()  # the other tables that its fields are in
+    number: Field | None = None  # a running one, which no question is about
 
     def save(self, folder: Path, random: Random) -> Path:
         others = [*self.kinds, *self.amounts, *filter(None, [self.day])]
         random.shuffle(others)
         fields = [self.name, *others] if random.random() < 0.8 else [*others, self.name]
+        fields = [self.number, *fields] if self.number else fields
         columns = [[field.label, *_cells(field, random)] for field in fields]
         folder.mkdir(parents=True, exist_ok=True)
         with (path := folder / f"{self.file}.csv").open("w", encoding="utf-8", newline="") as file:

@@ -15,6 +15,13 @@ _UNMEASURED = (
     "humidity|warranty|tyre pressure|garden|sugar content|commute|deposit|rainfall|overtime|"
     "shelf life|battery life|tax code|swimming pool|postcode|turnover|discount|mascot|insurance"
 )
+_UNSIZED = "kitchen|window display|loading bay|meeting room|social media following|front door|logo"
+_TABLE = re.compile(r"FROM `?(\w+)")
+_BY_MEASURE = (
+    *(f"Which {{0}} has the {most} {{1}}?" for most in "largest biggest smallest best".split()),
+    "What is the {0} with the lowest {1}?",
+    "What is the average {1} of the {2}?",
+)
 _COUNTED = re.compile(r"\b(most|fewest|How many|number of) [a-z]{3,}s\b")
 _UNCOUNTED = "lifts|patents|pets|windows|complaints|interns|bicycles|lawsuits|chimneys|siblings"
 _STILL_ANSWERED = re.compile(r"COUNT|EXCEPT|NOT | OR |UNION")  # with 0, or with the rest
@@ -39,6 +46,16 @@ def with_unknown_column(item: TableQuestion, random: Random) -> TableQuestion | 
     if not said:
         return None
     question = random.choice(said).sub(random.choice(_UNMEASURED.split("|")), item.question)
+    return TableQuestion(question, item.source, (), None)
+
+
+def with_unknown_measure(item: TableQuestion, random: Random) -> TableQuestion | None:
+    """Rows that are there are ranked or summed by something that they do not have."""
+    if not (table := _TABLE.search(item.sql or "")) or not table[1].isalpha():
+        return None
+    measure = random.choice(f"{_UNMEASURED}|{_UNSIZED}".split("|"))
+    rows = spaced(table[1]).lower()
+    question = random.choice(_BY_MEASURE).format(rows.removesuffix("s"), measure, rows)
     return TableQuestion(question, item.source, (), None)
 
 
