@@ -21,6 +21,7 @@ from engine.settings import GraphName, Knowledge
 from engine.sources import Opened, Sources
 from kb.errors import InputError, StoreError
 from kb.index.changes import Additions, Changes
+from kb.index.vanished import vanished_among
 
 if TYPE_CHECKING:
     import rdflib
@@ -90,11 +91,13 @@ class Engine:
         endpoint: str | None = None,
         encoding: str | None = None,
         vectors: bool | None = None,
+        repair: bool = False,
     ) -> Changes:
         """Adds files, folders, documents and rdflib graphs, or the labels of an endpoint.
 
         Adding a folder again syncs it with the disk. `vectors` let passages be found by their
-        meaning; by default they are made for up to 50,000.
+        meaning; by default they are made for up to 50,000. Any call mends what is damaged;
+        with `repair`, what has no other copy is given up.
         """
         items = list(_flattened(sources))
         paths = [Path(item).expanduser() for item in items if isinstance(item, str | PathLike)]
@@ -102,7 +105,7 @@ class Engine:
             item for item in items if not isinstance(item, str | PathLike) and not _is_graph(item)
         ]
         graphs = list(filter(_is_graph, items))
-        additions = Additions(paths, records, graphs, endpoint, encoding, vectors)
+        additions = Additions(paths, records, graphs, endpoint, encoding, vectors, repair)
         return self._sources.writable().add(additions)
 
     def remove(self, *targets: Location) -> Changes:
@@ -111,6 +114,10 @@ class Engine:
 
     def info(self) -> dict[str, int]:
         return self._sources.index.info()
+
+    def vanished(self) -> list[str]:
+        """The files that the index answers from, and that are no longer on the disk."""
+        return vanished_among(self._sources.index.fingerprints())
 
     def show(self, *targets: Location | Iterable[Location]) -> list[dict[str, Any]]:
         """What was read from these files, folders and ids, in order; with none, everything."""
@@ -134,7 +141,7 @@ class Engine:
             hits = self._router(self._knowledge).search(source, asked, most) if source else []
             return [shown(passage) | {"score": score} for passage, score in hits]
 
-        return _in_turn(attempt)
+        return self._in_turn(attempt)
 
     def triples(self) -> Iterator[str]:
         """The index's tables as lines of N-Triples, which an answer's `sparql` can be run on."""
@@ -168,7 +175,7 @@ class Engine:
             router = self._router(Knowledge.ALL if needs_knowledge else self._knowledge)
             return router.answer(sources, asked, threshold)
 
-        answer = _in_turn(attempt)
+        answer = self._in_turn(attempt)
         answer.question, answer.seconds = question, round(time.perf_counter() - started, 3)
         answer.id = id
         return answer
@@ -193,7 +200,7 @@ class Engine:
         asked = checked_text(question)
         said = UNKNOWN if answer is None else checked_text(answer, "answer")
         target = None if source is None else str(source)
-        return _in_turn(lambda: self._book().make(asked, said, target, self._best_among))
+        return self._in_turn(lambda: self._book().make(asked, said, target, self._best_among))
 
     def withdraw(self, question: str) -> None:
         """Deletes the question's correction."""
@@ -201,7 +208,7 @@ class Engine:
 
     def corrections(self, *, as_labels: bool = False) -> list[dict[str, Any]]:
         """All of them; or those that hold, as the labelled questions of `eval` and `train`."""
-        return _in_turn(self._book().labels if as_labels else self._book().lines)
+        return self._in_turn(self._book().labels if as_labels else self._book().lines)
 
     def warm_up(self) -> None:
         """Fails now if a source or a model is missing, and spares the first caller the wait."""
@@ -216,13 +223,22 @@ class Engine:
         return self._sources.is_demo and self._context is None
 
     def close(self) -> None:
-        self._sources.close()
+        with _answering:
+            self._sources.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_failure: object) -> None:
         self.close()
+
+    def _in_turn(self, attempt: Callable[[], Result]) -> Result:
+        with _answering:
+            try:
+                return attempt()
+            except StoreError:  # damage, or a writer swept the generation away under the question
+                self._sources.check()
+                return attempt()
 
     def _answer_line(self, line: Document, min_confidence: float | None = None) -> Answer:
         if "question" not in line:
@@ -261,14 +277,6 @@ def answer(question: str, *, id: str | int | None = None, **options: Any) -> Ans
     """Answers one question. Takes the options of `Engine`; the models stay loaded."""
     with Engine(**options) as qa:
         return qa.answer(question, id=id)
-
-
-def _in_turn(attempt: Callable[[], Result]) -> Result:
-    with _answering:
-        try:
-            return attempt()
-        except StoreError:  # a writer may have swept the generation away under the question
-            return attempt()
 
 
 def _embed(texts: Sequence[str]) -> Any:

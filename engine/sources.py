@@ -107,6 +107,10 @@ class Sources:
         _, facts, tables = self.open("")
         return Opened(None, facts if tables else self.facts(), tables)
 
+    def check(self) -> None:
+        if "index" in vars(self):
+            self.index.check()
+
     def close(self) -> None:
         if "index" in vars(self):
             self.index.close()

@@ -12,6 +12,10 @@ class InputError(HopgraphError):
 class StoreError(HopgraphError):
     """An index that is missing, foreign, too new, damaged or being written."""
 
+    @classmethod
+    def of_damage(cls, file: object, cause: str) -> "StoreError":
+        return cls(f"{file} is damaged ({cause}); `hopgraph add --repair` mends the index")
+
 
 class ModelError(HopgraphError):
     """A base model that cannot be loaded, or weights that do not match it."""
@@ -21,6 +25,6 @@ class ServiceError(HopgraphError):
     """A server that is down, slow, throttling or replying with nonsense."""
 
 
-def gist(error: Exception) -> str:
+def gist(error: BaseException) -> str:
     """Another library's error, cut to what fits in a line of ours."""
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__

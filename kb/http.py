@@ -1,20 +1,27 @@
-"""What every outside service gets: a name, patience with 429, and errors that say where."""
+"""What every outside service gets: a name, a pace, patience with 429, and errors that say where."""
 
 import os
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from http.client import HTTPException
+from functools import cache
+from http.client import HTTPException, HTTPResponse
 from importlib.metadata import version
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, OpenerDirector, Request, build_opener
 
 from kb.errors import InputError, ServiceError
+from kb.text.printable import printable
 from kb.urls import is_wikimedia
 
 Reply = TypeVar("Reply")
 TIMEOUT = 25  # seconds for one request
 _PATIENCE, _TRIES = 20.0, 4  # seconds of waiting, over all tries
+_WIKIMEDIA_PAUSE = 0.3  # seconds between requests, for its limit of 200 a minute
 
 
 class Busy(Exception):
@@ -23,6 +30,38 @@ class Busy(Exception):
     def __init__(self, reason: str, retry_after: str | None) -> None:
         super().__init__(reason)
         self.retry_after = retry_after
+
+
+class _Pace:
+    """One for the process, since Wikimedia counts a caller's requests to all its sites together."""
+
+    def __init__(self) -> None:
+        self._turn, self._last = threading.Lock(), -_WIKIMEDIA_PAUSE
+
+    def wait(self) -> None:
+        with self._turn:
+            time.sleep(max(self._last + _WIKIMEDIA_PAUSE - time.monotonic(), 0))
+            self._last = time.monotonic()
+
+
+class _Redirects(HTTPRedirectHandler):
+    """urllib's own would drop the body of a POST, or not follow it at all."""
+
+    def redirect_request(self, req: Request, *reply: Any) -> Request | None:  # type: ignore[override]
+        _, status, _, _, url = reply
+        if urlsplit(url).scheme not in (req.type, "https"):
+            raise ServiceError(f"{req.full_url} redirects to {url}, which is less safe")
+        return _announced(url, req.headers, None if status == 303 else req.data)
+
+
+_wikimedia = _Pace()
+
+
+def opened_url(
+    url: str, headers: dict[str, str], form: bytes | None = None, timeout: int = TIMEOUT
+) -> HTTPResponse:
+    """A GET, or with a `form` a POST."""
+    return _opener().open(_announced(url, headers, form), timeout=timeout)  # type: ignore[no-any-return]
 
 
 def user_agent(url: str) -> str:
@@ -49,17 +88,40 @@ def patiently(url: str, request: Callable[[], Reply]) -> Reply:
     raise AssertionError("the last try returns or raises")
 
 
+@cache
+def _opener() -> OpenerDirector:
+    return build_opener(_Redirects)
+
+
+def _announced(url: str, headers: dict[str, str], form: Any) -> Request:
+    """Returns when it may be sent."""
+    request = Request(url, form, headers | {"User-agent": user_agent(url)})
+    if is_wikimedia(url):
+        _wikimedia.wait()
+    return request
+
+
 def _once(url: str, request: Callable[[], Reply]) -> Reply:
     try:
         return request()
     except HTTPError as error:
         if error.code in (429, 503):
             raise Busy(f"HTTP {error.code}", error.headers.get("Retry-After")) from error
-        raise ServiceError(f"{url} replied HTTP {error.code} {error.reason}") from error
+        status = " ".join(f"HTTP {error.code} {error.reason}".split())
+        raise ServiceError(f"{url} replied {status}{_explanation(error)}") from error
     except HTTPException as error:
         raise ServiceError(f"{url} broke off its reply ({type(error).__name__})") from error
     except OSError as error:
         raise ServiceError(f"cannot reach {url}: {getattr(error, 'reason', error)}") from error
+
+
+def _explanation(error: HTTPError) -> str:
+    """The server's own first words, unless they are a web page."""
+    with suppress(OSError, HTTPException), error:
+        said = " ".join(error.read(2000).decode(errors="replace").split())
+        if said and not said.startswith("<"):
+            return f": {printable(said[:300])}"
+    return ""
 
 
 def _seconds(retry_after: str | None, default: float) -> float:

@@ -2,7 +2,6 @@
 
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import fields
 from functools import lru_cache
 from hashlib import blake2b
@@ -12,17 +11,18 @@ from typing import Any, Self
 
 import numpy as np
 import orjson
-from tantivy import DocAddress, Document, Index, IndexWriter, Occur, Query, SchemaBuilder
+from tantivy import DocAddress, Document, Index, Occur, Query, SchemaBuilder
 
 from kb.passage import Part, Passage
 from kb.progress import counted
 from kb.source import Hit, Matches, following_redirects, rarity
+from kb.tantivy_folders import Searcher
 from kb.text.names import name_key
 from kb.text.words import STEMMER, composed, stems, terms
 from kb.vector_store import ROW, Place, VectorStore, has_meaning, placed
 from kb.vectors import Records, VectorLog, embedded_text
 
-SCHEMA_VERSION = 1  # raise it with any change to the fields or the analysis: stores then rebuild
+SCHEMA_VERSION = 1  # raise it with any change to the fields: stores then rebuild
 
 _WRITER_BYTES = 24_000_000
 # Small commits keep tantivy's queue and merges small. It puts segments of one size in random
@@ -59,13 +59,8 @@ def passage_from_json(line: bytes) -> Passage:
 
 
 class PassageStore:
-    """Reads the store as it was when opened, or when it last changed it."""
-
-    def __init__(self, index: Index, vectors: VectorStore | None = None) -> None:
-        self._vectors = vectors
-        index.register_tokenizer("stems", STEMMER)
-        index.config_reader(reload_policy="manual")
-        self._index, self._schema, self._searcher = index, index.schema, index.searcher()
+    def __init__(self, searcher: Searcher, vectors: VectorStore | None = None) -> None:
+        self._searcher, self._schema, self._vectors = searcher, searcher.schema, vectors
 
     @classmethod
     def create(cls, folder: Path | None = None, vectors: VectorStore | None = None) -> Self:
@@ -75,11 +70,14 @@ class PassageStore:
         for exact in ("name", "source", "document", "position", "place"):
             builder.add_text_field(exact, tokenizer_name="raw", index_option="basic")
         builder.add_bytes_field("passage", stored=True)
-        return cls(Index(builder.build(), str(folder) if folder else None), vectors)
+        index = Index(builder.build(), str(folder) if folder else None)
+        index.register_tokenizer("stems", STEMMER)
+        return cls(Searcher(index, folder), vectors)
 
     @classmethod
     def open(cls, folder: Path, vectors: VectorStore | None = None) -> Self:
-        return cls(Index.open(str(folder)), vectors)
+        """To be read only."""
+        return cls(Searcher.open(folder), vectors)
 
     @classmethod
     def in_memory(cls, passages: Iterable[Passage], vectors: VectorStore | None = None) -> Self:
@@ -89,20 +87,14 @@ class PassageStore:
 
     def add(self, passages: Iterable[Passage]) -> None:
         left, sizes = iter(passages), cycle(_COMMIT_SIZES)
-        with self._writing() as writer:
+        with self._searcher.writing(_WRITER_BYTES) as writer:
             for first in left:
                 for passage in chain([first], islice(left, next(sizes) - 1)):
                     writer.add_document(_document(passage))
                 writer.commit()
 
-    def drop(self, sources: Iterable[str]) -> None:
-        with self._writing() as writer:
-            for source in sources:
-                writer.delete_documents_by_term("source", digest(source))
-            writer.commit()
-
     def __len__(self) -> int:
-        return self._searcher.num_docs
+        return len(self._searcher)
 
     def search(self, text: str, limit: int) -> list[Hit]:
         hits = self._searcher.search(self._about(text), limit, count=False).hits
@@ -147,20 +139,24 @@ class PassageStore:
 
     def sources_of(self, document: str) -> set[str]:
         """The sources that have a document with this id."""
-        query = self._term("document", digest(document))
-        hits = self._searcher.search(query, max(len(self), 1)).hits
-        return {self._load(address).source for _, address in hits}
+        return {self._load(address).source for address in self._every("document", document)}
 
-    @contextmanager
-    def _writing(self) -> Iterator[IndexWriter]:
-        # One thread keeps documents in the order given, so equal scores rank alike every time.
-        writer = self._index.writer(_WRITER_BYTES, num_threads=1)
-        try:
-            yield writer
-        finally:
-            writer.wait_merging_threads()
-        self._index.reload()
-        self._searcher = self._index.searcher()
+    def of_source(self, source: str) -> list[Passage]:
+        """Each document's passages together, and in order."""
+        own = map(self._load, self._every("source", source))
+        return sorted(own, key=lambda passage: (passage.document, passage.position))
+
+    def segments_with(self, document: str) -> set[int]:
+        return {address.segment_ord for address in self._every("document", document)}
+
+    def in_segment(self, number: int, size: int) -> Iterator[Passage]:
+        return (self._load(DocAddress(number, place)) for place in range(size))
+
+    def close(self) -> None:
+        self._searcher.close()
+
+    def _every(self, field: str, identifier: str) -> list[DocAddress]:
+        return self._searcher.every(self._term(field, digest(identifier)))
 
     def _at(self, place: Place, positions: Sequence[int]) -> list[Passage]:
         own = [self._term(field, getattr(place, field)) for field in _HASHED]
@@ -186,13 +182,13 @@ class PassageStore:
         query = Query.boolean_query([(Occur.Must, required), (Occur.Should, preferred)])
         result = self._searcher.search(query, limit)
         passages = [self._load(address) for _, address in result.hits]
-        return Matches(passages, result.count)  # type: ignore[attr-defined]
+        return Matches(passages, result.count)
 
     def _term(self, field: str, value: str) -> Query:
         return Query.term_query(self._schema, field, value, index_option="freq")
 
     def _load(self, address: DocAddress) -> Passage:
-        return passage_from_json(self._searcher.doc(address)["passage"][0])
+        return passage_from_json(self._searcher.stored(address, "passage"))
 
 
 def place_of(passage: Passage) -> Place:

@@ -4,7 +4,10 @@ from urllib.parse import urlsplit
 
 from kb.errors import InputError
 
-_WIKIMEDIA = ("wikidata.org", "wikipedia.org", "wikimedia.org")
+_WIKIMEDIA = """
+    mediawiki wikibooks wikidata wikifunctions wikimedia wikinews wikipedia wikiquote wikisource
+    wikiversity wikivoyage wiktionary
+""".split()
 
 
 def checked_url(url: str) -> str:
@@ -21,4 +24,5 @@ def checked_url(url: str) -> str:
 
 
 def is_wikimedia(url: str) -> bool:
-    return f".{urlsplit(url).hostname}".endswith(tuple(f".{domain}" for domain in _WIKIMEDIA))
+    host = f".{urlsplit(url).hostname}".rstrip(".")
+    return host.endswith(tuple(f".{project}.org" for project in _WIKIMEDIA))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,8 @@ Records = NDArray[np.void]
 
 _SCALE = 400  # no number of a unit vector this long is much above 0.3
 _SCANNED = 8192  # rows at a time, so that memory stays flat
+PROBE = "The harbour office renews 240 mooring permits each March."  # its vector tells the model
+_SAME_MODEL = 0.97  # a cosine; one model's precisions agree to 0.99, and its relatives to 0.8
 
 
 def embedded_text(passage: Passage) -> str:
@@ -35,13 +38,14 @@ def text_digest(text: str) -> int:
 class VectorLog:
     """Embeds a text only once, and keeps its vector in a file, so that a stopped job can go on."""
 
-    def __init__(self, path: Path, embed: Embed, known: Iterable[Records] = ()) -> None:
+    def __init__(self, path: Path | None, embed: Embed, known: Iterable[Records] = ()) -> None:
         self.embed, self._path = embed, path
         self._vectors: dict[int, NDArray[np.int8]] = {}
-        if path.exists():
-            os.truncate(path, path.stat().st_size // VECTOR.itemsize * VECTOR.itemsize)
-        for records in (*known, *([np.fromfile(path, VECTOR)] if path.exists() else [])):
+        for records in known:
             self._remember(records)
+        if path and path.exists():
+            os.truncate(path, path.stat().st_size // VECTOR.itemsize * VECTOR.itemsize)
+            self._remember(np.fromfile(path, VECTOR))
 
     def __call__(self, texts: Sequence[str]) -> Records:
         digests = list(map(text_digest, texts))
@@ -49,12 +53,45 @@ class VectorLog:
         if new:
             made = zip(new, rounded(self.embed(list(new.values()))), strict=True)
             self._remember(records := np.array(list(made), VECTOR))
-            with self._path.open("ab") as file:
-                file.write(records.tobytes())
+            if self._path:
+                with self._path.open("ab") as file:
+                    file.write(records.tobytes())
         return np.array([(digest, self._vectors[digest]) for digest in digests], VECTOR)
 
     def _remember(self, records: Records) -> None:
         self._vectors.update(zip(records["text"].tolist(), records["vector"], strict=True))
+
+
+def no_model(_texts: Sequence[str]) -> NoReturn:
+    """For a log that is only to give the vectors that it knows."""
+    raise ModelError("a passage has no vector, and none are to be made")
+
+
+def model_fingerprint(embed: Embed) -> str:
+    return rounded(embed([PROBE])).tobytes().hex()
+
+
+def is_same_model(one: str, other: str) -> bool:
+    """Vectors that were stored without a fingerprint are trusted."""
+    if not (one and other):
+        return True
+    a, b = (np.frombuffer(bytes.fromhex(own), np.int8).astype(float) for own in (one, other))
+    return bool(a @ b >= _SAME_MODEL * np.linalg.norm(a) * np.linalg.norm(b))
+
+
+def only_if_same(embed: Embed, fingerprint: str) -> Embed:
+    """For a search: another model's vectors would find passages at random."""
+    is_same = cache(lambda: is_same_model(fingerprint, model_fingerprint(embed)))
+
+    def checked(texts: Sequence[str]) -> NDArray[np.float32]:
+        if not is_same():
+            raise ModelError(
+                "the index's vectors are another model's; `hopgraph add --repair --vectors` "
+                "makes them anew"
+            )
+        return embed(texts)
+
+    return checked
 
 
 def rounded(vectors: NDArray[np.float32]) -> NDArray[np.int8]:

@@ -60,8 +60,8 @@ def knn_server():
             return search(lines[0], held, created["mappings"])
         if verb == "_msearch":
             return {"responses": [search(body, held, created["mappings"]) for body in lines[1::2]]}
-        if verb == "scroll":
-            return {"_shards": SHARDS, "hits": {"hits": []}}
+        if verb == "hopgraph":
+            held[verb] = lines[0]
         return {"index": created} if verb == "_mapping" else {"deleted": 0}
 
     def respond(path):

@@ -1,6 +1,7 @@
 """Servers on loopback, which the tests start themselves."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -15,6 +16,28 @@ import pytest
 import uvicorn
 
 from engine.server.app import create_app
+
+VIRTUOSO = """
+[Database]
+DatabaseFile = virtuoso.db
+TransactionFile = virtuoso.trx
+ErrorLogFile = virtuoso.log
+[Parameters]
+ServerPort = {sql}
+DisableUnixSocket = 1
+CaseMode = 2
+DirsAllowed = .
+NumberOfBuffers = 10000
+MaxDirtyBuffers = 6000
+[HTTPServer]
+ServerPort = {http}
+ServerThreads = 10
+Charset = UTF-8
+[SPARQL]
+ResultSetMaxRows = {rows}
+MaxQueryCostEstimationTime = 400
+MaxQueryExecutionTime = 60
+"""
 
 
 def real_server(variable):
@@ -43,6 +66,27 @@ def oxigraph_serving(turtle: Path, folder: Path):
             yield f"http://127.0.0.1:{port}/query"
         finally:
             server.terminate()
+
+
+@contextmanager
+def virtuoso_serving(turtle: Path, folder: Path, most_rows=10_000):
+    """With the limits of Debian's own configuration. The file is its one graph of data."""
+    if not shutil.which("virtuoso-t"):
+        pytest.skip("Virtuoso is not installed: Debian's virtuoso-opensource-7-bin has it")
+    sql, http = (f"127.0.0.1:{free_port()}" for _ in range(2))
+    (folder / "data.ttl").write_bytes(turtle.read_bytes())
+    (folder / "virtuoso.ini").write_text(VIRTUOSO.format(sql=sql, http=http, rows=most_rows))
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(["virtuoso-t", "+foreground"], cwd=folder, **pipes) as server:
+        try:
+            assert any("Server online" in line for line in server.stdout)
+            threading.Thread(target=server.stdout.read, daemon=True).start()
+            load = "exec=DB.DBA.TTLP_MT(file_to_string_output('data.ttl'), '', 'urn:x:data')"
+            said = subprocess.check_output(["isql-vt", sql, "dba", "dba", load], text=True)
+            assert "Done." in said
+            yield f"http://{http}/sparql"
+        finally:
+            server.kill()
 
 
 @contextmanager

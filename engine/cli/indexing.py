@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Exit, Option
 
 from engine.api import Engine
 from engine.cli.options import AsJson, Endpoint, Index, IndexToChange
-from engine.cli.terminal import show_changes, show_passages
+from engine.cli.terminal import show_changes, show_passages, warn_of_vanished
 from kb.index.changes import Changes
 
 
@@ -29,14 +29,17 @@ def add(
         Option(help="For search by meaning. By default, for up to 50,000 passages."),
     ] = None,
     watch: Annotated[bool, Option("--watch", help="Stay, and sync after every change.")] = False,
+    repair: Annotated[
+        bool, Option("--repair", help="Needs no PATH. Gives up what is damaged and has no copy.")
+    ] = False,
 ) -> None:
     """Add documents and RDF, or an endpoint's labels. Run it again to sync."""
-    if not paths and not endpoint:
-        raise BadParameter("give a file, a folder or --endpoint")
+    if not paths and not endpoint and not repair:
+        raise BadParameter("give a file, a folder, --endpoint or --repair")
     if watch and (endpoint or not paths):
         raise BadParameter("--watch takes files and folders, and no endpoint")
     with Engine(index) as qa:
-        sync = partial(qa.add, endpoint=endpoint, encoding=encoding, vectors=vectors)
+        sync = partial(qa.add, endpoint=endpoint, encoding=encoding, vectors=vectors, repair=repair)
         if paths and watch:
             from engine.cli.watching import keep_in_step
 
@@ -54,9 +57,12 @@ def remove(
 
 
 def info(index: Index = None, as_json: AsJson = False) -> None:
-    """Count what an index holds."""
+    """Count what an index holds, and name the files that have vanished."""
     with Engine(index) as qa:
         counts = qa.info()
+        vanished = qa.vanished()
+    counts["vanished"] = len(vanished)
+    warn_of_vanished(vanished)
     print(json.dumps(counts) if as_json else "\n".join(f"{k}: {n:,}" for k, n in counts.items()))
 
 

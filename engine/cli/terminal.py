@@ -1,15 +1,17 @@
 """Answers, passages and changes, for a person. A document's text is never taken as markup."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import count, groupby
+from itertools import count, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from engine.answers import Answer, Evidence, Fact
 from engine.listing import place_of
 from kb.index.changes import Changes
+from kb.index.vanished import by_place
 from kb.text.printable import printable
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 _LONGEST_SENTENCE = 400
 _MOST_LISTED = 20  # changes of one kind; beyond that, the count is enough
+_log = logging.getLogger("hopgraph")
 
 
 def show_answer(answer: Answer) -> None:
@@ -86,13 +89,25 @@ def show_hits(hits: Iterable[dict[str, Any]], query: str) -> None:
 def show_changes(changes: Changes, counts: dict[str, int]) -> None:
     for reason in changes.skipped:
         print(f"hopgraph: skipped {printable(reason)}", file=sys.stderr)
-    for what in ("added", "updated", "renamed", "removed"):
+    warn_of_vanished(changes.vanished)
+    for what in ("repaired", "added", "updated", "renamed", "removed"):
         names = getattr(changes, what)
         for name in names if len(names) <= _MOST_LISTED else ():
             print(f"{what}: {printable(name)}")
     done = [f"{len(names):,} {what}" for what, names in asdict(changes).items() if names]
     held = ", ".join(f"{what}: {counts[what]:,}" for what in ("documents", "passages", "triples"))
     print(f"{', '.join(done) or 'Nothing to do'}. Now in the index, {held}.", flush=True)
+
+
+def warn_of_vanished(files: list[str]) -> None:
+    places = by_place(files)
+    for place, own in islice(places.items(), _MOST_LISTED):
+        what = own[0] if len(own) == 1 else f"{place}, with {len(own):,} files,"
+        _log.warning(
+            "hopgraph: %s has vanished and still answers; `hopgraph remove` drops it", what
+        )
+    if len(places) > _MOST_LISTED:
+        _log.warning("hopgraph: and %s more have vanished", f"{len(places) - _MOST_LISTED:,}")
 
 
 def _table(answer: Answer) -> "Table":

@@ -61,7 +61,7 @@ def _follow(qa: Engine, sync: Sync, paths: list[Path], files: set[Path]) -> None
 def _tell(qa: Engine, changes: Changes) -> None:
     for reason in changes.skipped:
         _log.warning("hopgraph: skipped %s", reason)
-    if changes.added or changes.updated or changes.renamed or changes.removed:
+    if changes.added or changes.updated or changes.renamed or changes.removed or changes.repaired:
         show_changes(replace(changes, skipped=[], unchanged=[], empty=[]), qa.info())
 
 

@@ -2,16 +2,18 @@
 
 import gzip
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import BufferedReader, BufferedWriter
+from io import BufferedWriter
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
 
 from pyoxigraph import RdfFormat, Triple, parse, serialize
 
-from kb.index.manifest import Source
+from kb.errors import StoreError, gist
+from kb.index.manifest import ARCHIVES, Source
 from kb.passage import Passage
 from kb.passage_store import passage_from_json, passage_to_json
 from kb.progress import counted
@@ -20,17 +22,19 @@ from kb.rdf.name_index import named_from_json, named_to_json
 from kb.rdf.names import Named
 from kb.readers.compression import opened
 
-ARCHIVES = "archives"
-
 
 def archive_passages(root: Path, passages: Iterable[Passage]) -> Source:
-    counts = {"documents": 0, "passages": 0}
     with _new_archive(root, "jsonl") as (name, lines):
-        for passage in passages:
-            lines.write(passage_to_json(passage) + b"\n")
-            counts["documents"] += passage.position == 0 and not passage.redirect
-            counts["passages"] += not passage.redirect
-    return Source(name, counts)
+        written = (p for p in passages if lines.write(passage_to_json(p) + b"\n"))
+        return Source(name, passage_counts(written))
+
+
+def passage_counts(passages: Iterable[Passage]) -> dict[str, int]:
+    counts = {"documents": 0, "passages": 0}
+    for passage in passages:
+        counts["documents"] += passage.position == 0 and not passage.redirect
+        counts["passages"] += not passage.redirect
+    return counts
 
 
 def archive_names(root: Path, things: Iterable[Named]) -> Source:
@@ -65,19 +69,44 @@ def archive_rdf_file(root: Path, path: Path) -> Source:
 
 def read_passages(root: Path, source: Source) -> Iterator[Passage]:
     if "passages" in source.counts:
-        with gzip.open(root / source.archive, "rb") as file:
-            yield from map(passage_from_json, BufferedReader(file))
+        with reading(root / source.archive) as lines:
+            yield from map(passage_from_json, lines)
+
+
+def passages_only_in(root: Path, source: Source, other: Source | None) -> Iterator[Passage]:
+    """Those that the other version of a source lacks. The rest are not even parsed."""
+    shared: set[int] = set()
+    if other:
+        with reading(root / other.archive) as lines:
+            shared.update(map(hash, lines))
+    with reading(root / source.archive) as lines:
+        yield from (passage_from_json(line) for line in lines if hash(line) not in shared)
 
 
 def read_rows(root: Path, source: Source) -> Iterator[Passage]:
     """The passages that are rows of tables. The others are not even parsed."""
-    with gzip.open(root / source.archive, "rb") as file:
-        yield from (passage_from_json(line) for line in BufferedReader(file) if b'"row":' in line)
+    with reading(root / source.archive) as lines:
+        yield from (passage_from_json(line) for line in lines if b'"row":' in line)
 
 
 def read_names(root: Path, source: Source) -> Iterator[Named]:
-    with gzip.open(root / source.archive, "rb") as lines:
+    with reading(root / source.archive) as lines:
         yield from map(named_from_json, lines)
+
+
+@contextmanager
+def reading(archive: Path) -> Iterator[IO[bytes]]:
+    try:
+        if not archive.stat().st_size:  # gzip takes that for an archive of nothing
+            raise EOFError("it is empty")
+        with opened(archive) as file:
+            yield file
+    except PermissionError as error:
+        raise StoreError(f"cannot read {archive}: {error.strerror}") from error
+    except FileNotFoundError as error:
+        raise StoreError.of_damage(archive, "it is missing") from error
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, SyntaxError) as error:
+        raise StoreError.of_damage(archive, gist(error)) from error
 
 
 def _triples(path: Path) -> Iterator[Triple]:

@@ -20,6 +20,8 @@ class Changes:
     removed: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # one message each, with file and cause
     empty: list[str] = field(default_factory=list)  # files with no text, which were not added
+    repaired: list[str] = field(default_factory=list)  # the index's own files that were damaged
+    vanished: list[str] = field(default_factory=list)  # still indexed, and not on the disk
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,4 @@ class Additions:
     endpoint: str | None = None
     encoding: str | None = None  # of the text files
     vectors: bool | None = None  # by default they are made, unless the passages are too many
+    repair: bool = False  # gives up what is damaged and has no other copy

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kb.corrections import FORMAT, Correction, check_format, question_key
 from kb.errors import StoreError
-from kb.index.manifest import replace_json
+from kb.index.manifest import replace_file
 
 CORRECTIONS = "corrections.json"
 _LOCK, _PATIENCE = "corrections.lock", 10  # seconds
@@ -64,6 +64,7 @@ class CorrectionFile:
                 corrections = dict(self._read())
                 yield corrections
                 stated = list(map(asdict, corrections.values()))
-                replace_json(self._path, {"format": FORMAT, "corrections": stated})
+                content = json.dumps({"format": FORMAT, "corrections": stated}, indent=1)
+                replace_file(self._path, content.encode())
         except OSError as error:
             raise StoreError(f"cannot write {self._path}: {error.strerror or error}") from error

@@ -28,6 +28,13 @@ class Generation:
     tables: Tables | None = None  # of its files
     classes: Tables | None = None  # of its facts
 
+    def parts(self) -> Iterator[object]:
+        """Whatever may hold files open."""
+        yield from (self.passages, *self.endpoint_names.values())
+        yield from (self.facts.backend, self.facts.lookup) if self.facts else ()
+        for tables in filter(None, (self.tables, self.classes)):
+            yield from (tables.catalogue, tables.facts.backend)
+
 
 class Index(Protocol):
     @property
@@ -49,5 +56,8 @@ class Index(Protocol):
         """Of its tables, as lines of N-Triples."""
 
     def current(self) -> Generation: ...
+
+    def check(self) -> None:
+        """After reading has failed: opens it afresh, or raises an error that names the damage."""
 
     def close(self) -> None: ...

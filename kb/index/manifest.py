@@ -3,15 +3,17 @@
 import json
 import os
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from kb.errors import StoreError
 
-FORMAT = 2  # 1 had no `reader` and no vectors, and kept only a passage's nearest heading
-MANIFEST = "hopgraph.json"
-STORES = "stores"
+FORMAT = 2  # 1 had no `reader`, vectors or checksums, and kept only the nearest heading
+MANIFEST, SPARE = "hopgraph.json", "hopgraph.spare.json"
+ARCHIVES, STORES = "archives", "stores"
+GIVEN_DIRECTLY = ""  # the source of records that came from no file
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Source:
     counts: dict[str, int]
     fingerprint: str = ""  # of the file's bytes; empty when the index no longer mirrors a file
     reader: int = 0  # the version of the readers that read it
+    given: str = field(default="", compare=False)  # its path through any links, from the index
 
 
 @dataclass
@@ -30,7 +33,6 @@ class Store:
 
     folder: str
     schema: int
-    dropped: int = 0  # entries that are deleted but still weigh on the store's statistics
     size: int = 0  # of a store of triples, tables or vectors, which the sources' counts do not give
 
 
@@ -40,6 +42,8 @@ class Manifest:
     stores: dict[str, Store] = field(default_factory=dict)
     sources: dict[str, Source] = field(default_factory=dict)
     format: int = FORMAT
+    analyser: str = ""  # the fingerprint of what made the stores' stems
+    checksums: dict[str, dict[str, int]] = field(default_factory=dict)  # of what it names, by file
 
     def count(self, what: str) -> int:
         return sum(source.counts.get(what, 0) for source in self.sources.values())
@@ -75,21 +79,28 @@ class Manifest:
             store if store and store.schema == schema and (root / store.folder).is_dir() else None
         )
 
+    def without_stores(self, names: Collection[str]) -> "Manifest":
+        return replace(self, stores={n: own for n, own in self.stores.items() if n not in names})
+
+    def named(self) -> list[str]:
+        """Its stores' folders and its archives."""
+        folders = [store.folder for store in self.stores.values()]
+        return folders + [source.archive for source in self.sources.values()]
+
     def folder_for(self, store: str) -> str:
         return f"{STORES}/{store}-{self.generation}"
 
     @classmethod
-    def read(cls, root: Path) -> "Manifest":
+    def read(cls, path: Path) -> "Manifest | None":
+        """None where the file is missing or damaged."""
         try:
-            return cls._parse(root, json.loads((root / MANIFEST).read_bytes()))
-        except (FileNotFoundError, NotADirectoryError) as error:
-            if root.exists():
-                raise StoreError(f"{root} is not a hopgraph index: no {MANIFEST} in it") from error
-            raise StoreError(f"there is no index at {root}; `hopgraph add` makes one") from error
+            return cls._parse(path.parent, json.loads(path.read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
         except OSError as error:
-            raise StoreError(f"cannot read the index at {root}: {error.strerror}") from error
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise StoreError(f"{root / MANIFEST} is damaged, or is not hopgraph's") from error
+            raise StoreError(f"cannot read {path}: {error.strerror}") from error
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return None
 
     @classmethod
     def _parse(cls, root: Path, stated: dict[str, Any]) -> "Manifest":
@@ -100,20 +111,31 @@ class Manifest:
             )
         return cls(
             generation=stated["generation"],
-            stores={name: Store(**store) for name, store in stated["stores"].items()},
+            stores={
+                name: Store(store["folder"], store["schema"], store.get("size", 0))
+                for name, store in stated["stores"].items()
+            },
             sources={name: Source(**source) for name, source in stated["sources"].items()},
             format=stated["format"],
+            analyser=stated.get("analyser", ""),
+            checksums=stated.get("checksums", {}),
         )
 
+    def encoded(self) -> bytes:
+        return json.dumps(self, default=vars).encode()
+
     def publish(self, root: Path) -> None:
-        replace_json(root / MANIFEST, asdict(self))
+        """The spare comes first, so that it never lacks anything that was published."""
+        content = self.encoded()
+        for name in (SPARE, MANIFEST):
+            replace_file(root / name, content)
 
 
-def replace_json(path: Path, content: object) -> None:
+def replace_file(path: Path, content: bytes) -> None:
     """A reader sees the old content or the new, even after a crash."""
     draft = path.with_name(f"{path.name}.draft")
-    with draft.open("w", encoding="utf-8") as file:
-        json.dump(content, file, indent=1)
+    with draft.open("wb") as file:
+        file.write(content)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -5,12 +5,14 @@ sees, and one more named graph has what the small ones share with the large.
 """
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
+import pyoxigraph
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
+from kb.index.archive import reading
 from kb.index.manifest import Manifest
 from kb.rdf.files import rdf_format
 from kb.rdf.terms import Triple
@@ -41,10 +43,18 @@ def source_finder(store: Store, manifest: Manifest) -> Callable[[Triple], str | 
     return source_of
 
 
+def triples_from(store: Store, name: str) -> Iterator[pyoxigraph.Triple] | None:
+    """None for a source that has no named graph."""
+    if not store.contains_named_graph(_graph(name)):
+        return None
+    return (quad.triple for quad in store.quads_for_pattern(None, None, None, _graph(name)))
+
+
 def store_in_memory(root: Path, manifest: Manifest) -> Store:
     store = Store()
-    for name in manifest.holding("triples"):
-        _load(store, root, manifest, name)
+    for name, source in manifest.holding("triples").items():
+        with reading(root / source.archive):  # so that any damage is blamed on it
+            _load(store, root, manifest, name)
     return store
 
 

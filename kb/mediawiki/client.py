@@ -2,23 +2,20 @@
 
 import gzip
 import json
-import time
 import zlib
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
-from urllib.request import Request, urlopen
 
 from kb.errors import ServiceError
-from kb.http import TIMEOUT, patiently, user_agent
+from kb.http import opened_url, patiently, user_agent
 from kb.mediawiki.cache import ReplyCache
 from kb.mediawiki.replies import Pages, checked
 from kb.text.words import words
-from kb.urls import checked_url, is_wikimedia
+from kb.urls import checked_url
 
 WIKIPEDIA_API = "https://en.wikipedia.org/w/api.php"
 MOST_TITLES = 50  # the API's limit for one request
-_WIKIMEDIA_PAUSE = 0.3  # seconds between requests, for its limit of 200 a minute
 _MOST_PARTS, _LONGEST_SEARCH = 10, 250
 _PAGE_CONTENT = {
     "action": "query",
@@ -34,8 +31,7 @@ _PAGE_CONTENT = {
 class Wiki:
     def __init__(self, api: str = WIKIPEDIA_API) -> None:
         self._api, self._cache = checked_url(api), ReplyCache()
-        self._headers = {"User-Agent": user_agent(api), "Accept-Encoding": "gzip"}
-        self._pause, self._last_request = _WIKIMEDIA_PAUSE * is_wikimedia(api), 0.0
+        user_agent(api)  # a contact that is wanted and missing is told of at once
 
     def titled(self, titles: Sequence[str]) -> Pages:
         usable = [t for t in titles if t.isprintable() and "|" not in t and 0 < len(t) < 256]
@@ -64,10 +60,8 @@ class Wiki:
         return json.loads(self._cache.get(url) or patiently(self._api, lambda: self._fetch(url)))
 
     def _fetch(self, url: str) -> bytes:
-        time.sleep(max(self._last_request + self._pause - time.monotonic(), 0))
-        self._last_request = time.monotonic()
-        with urlopen(Request(url, headers=self._headers), timeout=TIMEOUT) as response:
-            body: bytes = response.read()
+        with opened_url(url, {"Accept-Encoding": "gzip"}) as response:
+            body = response.read()
         if response.headers.get("Content-Encoding") == "gzip":
             body = gzip.decompress(body)
         Pages().absorb(checked(self._api, json.loads(body), response.headers.get("Retry-After")))

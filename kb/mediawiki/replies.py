@@ -41,7 +41,7 @@ def checked(api: str, reply: dict[str, Any], retry_after: str | None) -> dict[st
         if error["code"] in _TRY_LATER:
             raise Busy(error["code"], retry_after)
         raise ServiceError(f"{api} refused the request: {error.get('info', error['code'])}")
-    if not reply.keys() & {"query", "batchcomplete", "parse"}:
+    if not reply.keys() & {"query", "batchcomplete", "parse", "search"}:
         raise ValueError("no result")
     return reply
 

@@ -1,12 +1,13 @@
 """One OpenSearch index: its address, its credentials, and errors that name it."""
 
-import logging
 import os
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from opensearchpy import OpenSearch, exceptions, helpers
+from opensearchpy import OpenSearch, exceptions
 
 from kb.errors import InputError, ServiceError, StoreError
 from kb.http import Busy, patiently
@@ -15,11 +16,13 @@ from kb.urls import checked_url
 Json = dict[str, Any]
 Result = TypeVar("Result")
 _TIMEOUT = 20  # seconds
+_PAGE, _SCROLL_LIFE = 1000, "1m"
 _SAME_COPIES = {"preference": "hopgraph"}  # of the shards, so that every server gets one answer
 _WHOLE_INDEX = {"search_type": "dfs_query_then_fetch"}
 _INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,200}")  # never a pattern or a list
 
-logging.getLogger("opensearch").propagate = False  # its warnings would repeat our errors
+_PERMISSION = re.compile(r"no permissions for \[([\w:/*.\[\], -]*?)\] and ")
+_BLOCK = "cluster_block_exception"
 
 
 class Connection:
@@ -28,10 +31,9 @@ class Connection:
         server, _, self.name = self.url.rpartition("/")
         if server.endswith("/") or not _INDEX_NAME.fullmatch(self.name):
             raise InputError(f"{url} must end in an index's name, in lower case, as in /passages")
-        user = os.environ.get("HOPGRAPH_OPENSEARCH_USER")
         self.client = OpenSearch(
             server,
-            http_auth=(user, os.environ.get("HOPGRAPH_OPENSEARCH_PASSWORD", "")) if user else None,
+            headers=_credentials(),
             ca_certs=os.environ.get("HOPGRAPH_OPENSEARCH_CA"),
             verify_certs=True,
             timeout=_TIMEOUT,
@@ -57,20 +59,34 @@ class Connection:
 
     def every(self, query: Json, read: Callable[[Json], Result]) -> list[Result]:
         """Each matching document's stored fields, however many there are."""
-
-        def found() -> Iterator[Json]:
-            yield from helpers.scan(self.client, {"query": query}, index=self.name)
-
-        return self.call(lambda: [read(hit["_source"]) for hit in found()])
+        return self.call(lambda: [read(hit["_source"]) for hit in self._scrolled(query)])
 
     def refresh(self) -> None:
         """Makes all that has been written searchable."""
         self.call(lambda: self.client.indices.refresh(index=self.name))
 
+    def refuse_if_blocked(self, error: Json) -> None:
+        """A full disk is a 429, as overload is, but waiting does not help."""
+        if error.get("type") == _BLOCK and "SERVICE_UNAVAILABLE" not in error.get("reason", ""):
+            is_full = "disk usage" in error.get("reason", "")
+            cause = "its disk is full; free some space" if is_full else "it is set to refuse that"
+            raise ServiceError(f"{self.url} cannot be {'written' if is_full else 'used'}: {cause}")
+
+    def _scrolled(self, query: Json) -> Iterator[Json]:
+        body = {"query": query, "sort": "_doc", "size": _PAGE}
+        reply = self._whole(self.client.search(index=self.name, body=body, scroll=_SCROLL_LIFE))
+        while len(hits := reply["hits"]["hits"]) == _PAGE:
+            yield from hits
+            further = {"scroll_id": reply["_scroll_id"], "scroll": _SCROLL_LIFE}
+            reply = self._whole(self.client.scroll(body=further))
+        yield from hits
+        with suppress(exceptions.TransportError):  # a reader may not, and it expires anyway
+            self.client.clear_scroll(body={"scroll_id": reply["_scroll_id"]})
+
     def _whole(self, reply: Json) -> Json:
         """A search that some shard did not answer would pass for one that found less."""
         if "error" in reply:
-            raise exceptions.TransportError(reply["status"], reply["error"]["type"])
+            raise exceptions.TransportError(reply["status"], reply["error"]["type"], reply)
         if reply["timed_out"] or reply["_shards"]["successful"] < reply["_shards"]["total"]:
             raise Busy("some shards did not answer", None)
         return reply
@@ -92,13 +108,34 @@ class Connection:
     def _explained(self, error: exceptions.TransportError) -> Exception:
         """Without the server's own words, which may quote the user's name."""
         status, kind = error.status_code, error.error if re.fullmatch(r"\w+", error.error) else ""
+        stated = error.info.get("error") if isinstance(error.info, dict) else None
+        stated = stated if isinstance(stated, dict) else {}
+        self.refuse_if_blocked(stated)
         if status in (429, 503):
             return Busy(f"HTTP {status}", None)
         if kind == "index_not_found_exception":
             return NoIndex(f"there is no index at {self.url}; `hopgraph add` makes one")
-        advice = "check $HOPGRAPH_OPENSEARCH_USER and _PASSWORD" if status in (401, 403) else kind
+        if status == 403:
+            lacking = _PERMISSION.search(str(stated.get("reason")))
+            cause = f"the permission {lacking[1]}" if lacking else "a permission"
+            return Forbidden(
+                f"{self.url} replied HTTP 403: $HOPGRAPH_OPENSEARCH_USER lacks {cause}"
+            )
+        advice = "check $HOPGRAPH_OPENSEARCH_USER and _PASSWORD" if status == 401 else kind
         return ServiceError(f"{self.url} replied HTTP {status} {advice}".rstrip())
 
 
 class NoIndex(StoreError):
     """The server is there, and the index is not."""
+
+
+class Forbidden(ServiceError):
+    """The user's role does not allow the request."""
+
+
+def _credentials() -> dict[str, str]:
+    """In UTF-8, as the server reads them. The client's own way is Latin-1."""
+    user = os.environ.get("HOPGRAPH_OPENSEARCH_USER")
+    both = f"{user}:{os.environ.get('HOPGRAPH_OPENSEARCH_PASSWORD', '')}"
+    encoded = b64encode(both.encode(errors="surrogateescape")).decode()
+    return {"authorization": f"Basic {encoded}"} if user else {}

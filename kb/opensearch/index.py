@@ -1,13 +1,14 @@
 """An index in OpenSearch, as the rest of hopgraph uses it. Nothing is kept between questions."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from kb.errors import StoreError
-from kb.index import sync
+from kb.index import removal, sync
 from kb.index.changes import Additions, Changes
 from kb.index.index import Generation
 from kb.index.manifest import Manifest
@@ -15,47 +16,47 @@ from kb.index.targets import chosen_passages
 from kb.opensearch.connection import Connection, Json, NoIndex
 from kb.opensearch.corrections import RemoteCorrections
 from kb.opensearch.documents import FORMAT, MAPPINGS, SETTINGS, read_source, term
-from kb.opensearch.draft import RemoteDraft, published_passages
+from kb.opensearch.draft import RemoteDraft, published_passages, sources_of
+from kb.opensearch.header import Header, Headers
 from kb.opensearch.stores import RemotePassages, RemoteThings
-from kb.opensearch.vectors import FIELD, create_with_vectors, warn_of_no_field
+from kb.opensearch.vectors import create_with_vectors, warn_of_no_field
 from kb.passage import Passage
-from kb.passage_store import digest, passage_from_json
 from kb.rdf.names import NameSource
-from kb.vectors import Embed
+from kb.text.words import analyser_fingerprint
+from kb.vectors import Embed, only_if_same
 
-
-class _Mapped(NamedTuple):
-    format: int
-    takes_vectors: bool
+_warn_once = cache(logging.getLogger("hopgraph").warning)
 
 
 class OpenSearchIndex:
     def __init__(self, url: str, embed: Embed | None = None) -> None:
         self._connection, self._embed = Connection(url), embed
         self.corrections = RemoteCorrections(self._connection)
+        self._headers = Headers(self._connection)
+        self._checked = cache(only_if_same)
 
     def add(self, additions: Additions) -> Changes:
-        with self._draft(self._manifest_or_new()) as draft:
+        manifest = self._latest_manifest() if additions.repair else self._manifest_or_new()
+        with self._draft(manifest) as draft:
             changes = sync.add(draft, additions)
-            if self._make_writable(with_vectors=bool(self._embed)):
+            if (header := self._make_writable(with_vectors=bool(self._embed))).takes_vectors:
                 draft.allow_vectors(self._embed, additions.vectors)
             elif self._embed and additions.vectors is not False and draft.has_new_passages:
                 warn_of_no_field(self._connection)
-            draft.publish()
+            self._publish(draft, header)
         changes.skipped += draft.rejected
         return changes
 
     def remove(self, targets: list[str]) -> Changes:
         with self._draft(self._latest_manifest()) as draft:
-            changes = sync.remove(draft, targets, self._sources_of)
-            self._make_writable(with_vectors=False)
-            draft.publish()
+            changes = removal.remove(draft, targets)
+            self._publish(draft, self._make_writable(with_vectors=False))
         changes.skipped += draft.rejected
         return changes
 
     def info(self) -> dict[str, int]:
         manifest = self._manifest()
-        counts = {"vectors": manifest.count("vectors"), "format": self._check().format}
+        counts = {"vectors": manifest.count("vectors"), "format": self._headers.read().format}
         return manifest.summary() | counts
 
     def fingerprints(self) -> dict[str, str]:
@@ -66,15 +67,15 @@ class OpenSearchIndex:
             stored = published_passages(self._connection, source)
             return sorted(stored, key=lambda passage: (passage.document, passage.position))
 
-        return chosen_passages(
-            self._manifest().sources, targets, passages_in, self._sources_of, resolve
-        )
+        holders = partial(sources_of, self._connection)
+        return chosen_passages(self._manifest().sources, targets, passages_in, holders, resolve)
 
     def triples(self) -> Iterator[str]:
         return iter(())
 
     def current(self) -> Generation:
-        embed = self._embed if self._check().takes_vectors else None
+        self._check_stems(header := self._headers.read())
+        embed = self._embed if header.takes_vectors else None
 
         def read(reply: Json) -> tuple[int, list[str]]:
             urls = [read_source(hit["_source"])[0] for hit in reply["hits"]["hits"]]
@@ -84,7 +85,15 @@ class OpenSearchIndex:
         both: list[Json] = [passages, {"query": term("kind", "endpoint")}]
         (size, _), (_, urls) = self._connection.search_each(both, read)
         names: dict[str, NameSource] = {url: RemoteThings(self._connection, url) for url in urls}
-        return Generation(RemotePassages(self._connection, size, embed), size, None, names)
+        return Generation(
+            RemotePassages(self._connection, size, embed and self._checked(embed, header.model)),
+            size,
+            None,
+            names,
+        )
+
+    def check(self) -> None:
+        """The server sees to its own files."""
 
     def close(self) -> None:
         self._connection.client.close()
@@ -95,13 +104,13 @@ class OpenSearchIndex:
             yield RemoteDraft(self._connection, Path(scratch), published)
 
     def _manifest(self) -> Manifest:
-        self._check()
+        self._headers.read()
         lines = self._connection.every({"terms": {"kind": ["file", "endpoint"]}}, read_source)
         return Manifest(sources=dict(lines))
 
     def _latest_manifest(self) -> Manifest:
         """With what a writer that was cut off left unrefreshed."""
-        self._check()
+        self._headers.read()
         self._connection.refresh()
         return self._manifest()
 
@@ -111,42 +120,32 @@ class OpenSearchIndex:
         except NoIndex:
             return Manifest()
 
-    def _sources_of(self, document: str) -> set[str]:
-        own = term("document", digest(document))
-        return set(self._connection.every(own, lambda f: passage_from_json(f["payload"]).source))
+    def _publish(self, draft: RemoteDraft, header: Header) -> None:
+        if (published := draft.publish(header)._replace(format=FORMAT)) != header:
+            self._headers.write(published)
 
-    def _make_writable(self, *, with_vectors: bool) -> bool:
-        """Creates the index, or raises its format, and says whether it takes vectors.
-
-        Shards and replicas are left to the cluster.
-        """
+    def _make_writable(self, *, with_vectors: bool) -> Header:
+        """Creates the index, or raises its format. Shards and replicas are left to the cluster."""
         connection, body = self._connection, {"settings": SETTINGS, "mappings": MAPPINGS}
         indices, meta = connection.client.indices, {"_meta": MAPPINGS["_meta"]}
         try:
-            if (found := self._check()).format < FORMAT:
-                connection.call(lambda: indices.put_mapping(index=connection.name, body=meta))
-            return found.takes_vectors
+            header = self._headers.read()
         except NoIndex:
-            if with_vectors and create_with_vectors(connection, SETTINGS, MAPPINGS):
-                return True
-            connection.call(lambda: indices.create(index=connection.name, body=body))
-            return False
+            takes_vectors = with_vectors and create_with_vectors(connection, SETTINGS, MAPPINGS)
+            if not takes_vectors:
+                connection.call(lambda: indices.create(index=connection.name, body=body))
+            self._headers.write(header := Header(FORMAT, takes_vectors, analyser_fingerprint()))
+        if header.format < FORMAT:
+            connection.call(lambda: indices.put_mapping(index=connection.name, body=meta))
+        return header
 
-    def _check(self) -> _Mapped:
-        """Refuses an index that hopgraph did not make."""
-        connection = self._connection
-
-        def read(mappings: Json) -> _Mapped:
-            version = int(mappings.get("_meta", {}).get("hopgraph_format", 0))
-            return _Mapped(version, FIELD in mappings.get("properties", ()))
-
-        def mapped() -> list[_Mapped]:
-            indexes = connection.client.indices.get_mapping(index=connection.name).values()
-            return [read(index["mappings"]) for index in indexes]
-
-        found = connection.call(mapped)
-        if len(found) != 1 or not found[0].format:
-            raise StoreError(f"{connection.url} is not a hopgraph index; choose another name")
-        if (version := found[0].format) > FORMAT:
-            raise StoreError(f"{connection.url} has the newer format {version}; upgrade hopgraph")
-        return found[0]
+    def _check_stems(self, header: Header) -> None:
+        url, cure = self._connection.url, "`hopgraph add --repair` sends it again"
+        if not header.analyser:
+            _warn_once(
+                f"{url} may miss words if tantivy has been upgraded since it was made; {cure}."
+            )
+        elif header.analyser != analyser_fingerprint():
+            raise StoreError(
+                f"{url} was made with a version of tantivy that stems otherwise; {cure}"
+            )

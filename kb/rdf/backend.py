@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, Store
 
-from kb.errors import StoreError
+from kb.errors import ServiceError, StoreError
 from kb.rdf.terms import Term, Triple
 
 if TYPE_CHECKING:
     import rdflib
 
 Row = dict[str, Term]  # an unbound variable is absent
+
+
+class TooManyRows(ServiceError):
+    """The server sent only the first rows of a result."""
 
 
 class SparqlBackend(Protocol):
@@ -36,7 +40,8 @@ class OxigraphBackend:
     def __init__(
         self, store: Store, source_of: Callable[[Triple], str | None] = lambda _: None
     ) -> None:
-        self._store, self._source_of = store, source_of
+        self._opened: Store | None = store
+        self._source_of = source_of
 
     @classmethod
     def open(cls, folder: Path) -> "OxigraphBackend":
@@ -63,6 +68,16 @@ class OxigraphBackend:
 
     def source_of(self, triple: Triple) -> str | None:
         return self._source_of(triple)
+
+    def close(self) -> None:
+        """Oxigraph closes a store's files only when nothing refers to it."""
+        self._opened, self._source_of = None, lambda _: None
+
+    @property
+    def _store(self) -> Store:
+        if self._opened is None:
+            raise StoreError("the index was closed while it was being read")
+        return self._opened
 
 
 class RdflibBackend:

@@ -5,7 +5,7 @@ from copy import copy
 
 from pyoxigraph import NamedNode
 
-from kb.rdf.backend import Row, SparqlBackend
+from kb.rdf.backend import Row, SparqlBackend, TooManyRows
 from kb.rdf.name_index import NameIndex
 from kb.rdf.names import Name, NameSource, best_names, gather_names, ranked_name
 from kb.rdf.terms import Term, with_prefixes
@@ -28,9 +28,7 @@ class Facts:
         results: list[list[Row]] = [[] for _ in queries]
         parts = [f"{{ {{ {query} }} BIND({n} AS ?part) }}" for n, query in enumerate(queries)]
         for start in range(0, len(parts), self.backend.batch):
-            union = "\nUNION ".join(parts[start : start + self.backend.batch])
-            query = with_prefixes(f"SELECT * WHERE {{\n{union}\n}}", self.vocabulary.prefixes)
-            for row in self.backend.select(query):
+            for row in self._union(parts[start : start + self.backend.batch]):
                 results[int(row.pop("part").value)].append(row)
         return results
 
@@ -73,6 +71,16 @@ class Facts:
         for class_, rows in zip(new, self.select_each(queries), strict=True):
             self._above[class_] = {class_, *(row["above"] for row in rows if row)}
         return {class_: self._above[class_] for class_ in wanted}
+
+    def _union(self, parts: list[str]) -> list[Row]:
+        union = "\nUNION ".join(parts)
+        query = with_prefixes(f"SELECT * WHERE {{\n{union}\n}}", self.vocabulary.prefixes)
+        try:
+            return self.backend.select(query)
+        except TooManyRows:
+            if not (half := len(parts) // 2):
+                raise
+            return self._union(parts[:half]) + self._union(parts[half:])
 
     def _fetch(self, nodes: list[NamedNode]) -> None:
         vocabulary, found = self.vocabulary, dict[Term, list[Name]]()

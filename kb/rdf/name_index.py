@@ -1,20 +1,22 @@
 """A `NameSource` on tantivy, which forgives case, accents, plurals and missing words."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
 from pyoxigraph import Literal, NamedNode
-from tantivy import Document, Index, Occur, Query, SchemaBuilder
+from tantivy import DocAddress, Document, Index, Occur, Query, SchemaBuilder
 
 from kb.rdf.names import Named
+from kb.tantivy_folders import Searcher
 from kb.text.names import plain_title
 from kb.text.words import STOP_STEMS, stems
 
 SCHEMA_VERSION = 1
 WHOLE, PARTIAL = 8, 5  # how many things a phrase finds by a whole name, and by a part of one
 _PARTIAL_WORDS, _LONGEST_KEY = 4, 300
+_WRITER_BYTES = 64_000_000
 
 
 def named_to_json(named: Named) -> bytes:
@@ -57,13 +59,12 @@ def partial_words(phrase: str) -> list[str]:
 
 
 class NameIndex:
-    def __init__(self, index: Index) -> None:
-        index.config_reader(reload_policy="manual")
-        self._schema, self._searcher = index.schema, index.searcher()
+    def __init__(self, searcher: Searcher) -> None:
+        self._schema, self._searcher = searcher.schema, searcher
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        return cls(Index.open(str(folder)))
+        return cls(Searcher.open(folder))
 
     @classmethod
     def build(cls, things: Iterable[Named], folder: Path | None = None) -> Self:
@@ -72,20 +73,15 @@ class NameIndex:
         builder.add_text_field("word", tokenizer_name="whitespace", index_option="basic")
         builder.add_unsigned_field("fame", fast=True)
         builder.add_bytes_field("named", stored=True)
-        index = Index(builder.build(), str(folder) if folder else None)
-        writer = index.writer(64_000_000, num_threads=1)
-        for named in things:
-            document = Document()
-            for key in thing_keys(named):
-                document.add_text("key", key)
-                document.add_text("word", key)
-            document.add_unsigned("fame", fame(named))
-            document.add_bytes("named", named_to_json(named))
-            writer.add_document(document)
-        writer.commit()
-        writer.wait_merging_threads()
-        index.reload()
-        return cls(index)
+        searcher = Searcher(Index(builder.build(), str(folder) if folder else None), folder)
+        with searcher.writing(_WRITER_BYTES) as writer:
+            for named in things:
+                writer.add_document(_document(named))
+            writer.commit()
+        return cls(searcher)
+
+    def things(self) -> Iterator[Named]:
+        return map(self._load, self._searcher.every(Query.all_query()))
 
     def called(self, phrases: Sequence[str]) -> dict[str, list[Named]]:
         found = {}
@@ -98,9 +94,25 @@ class NameIndex:
     def known(self, phrases: Iterable[str]) -> set[str]:
         return {phrase for phrase in phrases if self._searcher.doc_freq("key", stem_key(phrase))}
 
+    def close(self) -> None:
+        self._searcher.close()
+
     def _best(self, query: Query, limit: int) -> list[Named]:
         hits = self._searcher.search(query, limit, count=False, order_by_field="fame").hits
-        return [named_from_json(self._searcher.doc(address)["named"][0]) for _, address in hits]
+        return [self._load(address) for _, address in hits]
+
+    def _load(self, address: DocAddress) -> Named:
+        return named_from_json(self._searcher.stored(address, "named"))
 
     def _term(self, field: str, value: str) -> Query:
         return Query.term_query(self._schema, field, value, index_option="basic")
+
+
+def _document(named: Named) -> Document:
+    document = Document()
+    for key in thing_keys(named):
+        document.add_text("key", key)
+        document.add_text("word", key)
+    document.add_unsigned("fame", fame(named))
+    document.add_bytes("named", named_to_json(named))
+    return document

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable, Sequence
 from string import capwords
+from typing import Any
 from urllib.parse import urlencode
-from urllib.request import Request, urlopen
 
 from pyoxigraph import Literal, NamedNode
 
 from kb.errors import ServiceError
-from kb.http import TIMEOUT, patiently, user_agent
+from kb.http import opened_url, patiently
+from kb.mediawiki.replies import checked
 from kb.rdf.backend import Row
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.names import Named
@@ -54,7 +55,7 @@ class WikibaseSearch(RemoteNames):
     """`wbsearchentities` takes one mention at a time, so only the likeliest phrases are sent."""
 
     def __init__(self, facts: Facts, api: str) -> None:
-        self._facts, self._api, self._agent = facts, api, user_agent(api)
+        self._facts, self._api = facts, api
 
     def called(self, phrases: Sequence[str]) -> dict[str, list[Named]]:
         def promise(phrase: str) -> tuple[bool, int, int]:
@@ -72,14 +73,16 @@ class WikibaseSearch(RemoteNames):
 
     def _search(self, phrase: str) -> list[NamedNode]:
         asked = {"action": "wbsearchentities", "search": phrase, "language": "en", "format": "json"}
-        request = Request(f"{self._api}?{urlencode(asked)}", headers={"User-Agent": self._agent})
-        body = patiently(self._api, lambda: urlopen(request, timeout=TIMEOUT).read())
+
+        def request() -> Any:
+            with opened_url(f"{self._api}?{urlencode(asked)}", {}) as response:
+                return checked(self._api, json.load(response), response.headers.get("Retry-After"))
+
         try:
-            return [
-                NamedNode(hit["concepturi"]) for hit in json.loads(body)["search"][:_PER_PHRASE]
-            ]
-        except (ValueError, KeyError, TypeError) as error:
-            raise ServiceError(f"{self._api} replied with no search results") from error
+            hits = patiently(self._api, request)["search"][:_PER_PHRASE]
+            return [NamedNode(hit["concepturi"]) for hit in hits]
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ServiceError(f"{self._api} did not reply as a Wikibase's search does") from error
 
 
 def _spellings(phrase: str) -> set[str]:

@@ -9,7 +9,8 @@ from kb.rdf.terms import RDF, RDFS, SKOS, XSD, Term, local_name, written
 
 TYPE = NamedNode(RDF + "type")
 _SCHEMAS = ("http://schema.org/", "https://schema.org/")
-_BOOKKEEPING = (RDF, RDFS, "http://www.w3.org/2002/07/owl#")
+_VIRTUOSO = "http://www.openlinksw.com/schemas/"  # it serves its own settings among the data
+_BOOKKEEPING = (RDF, RDFS, "http://www.w3.org/2002/07/owl#", _VIRTUOSO)
 
 
 class Role(Enum):

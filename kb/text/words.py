@@ -1,11 +1,17 @@
 """Words as the index sees them: lower case, without accents, stemmed."""
 
+import lzma
 import re
 import unicodedata
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
+COMMON_WORDS = Path(__file__).parents[1] / "concepts" / "common-words.xz"
 _LONGEST_WORD = 80
+_ODDITIES = f"Łódź Straße ÆON Ωμέγα 東京 o'clock x_y 3.5km C++ {'long' * 25}"
 _INNER_BREAK = re.compile(r"[_\s]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -50,3 +56,15 @@ def stems(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """The distinct stems that carry content, in order."""
     return [stem for stem in dict.fromkeys(stems(text)) if stem not in STOP_STEMS]
+
+
+def common_words() -> str:
+    """One to a line."""
+    return lzma.decompress(COMMON_WORDS.read_bytes()).decode()
+
+
+@cache
+def analyser_fingerprint() -> str:
+    """A store answers only to the stems that it was made with, and tantivy's have changed."""
+    made = stems(f"{common_words()} {_ODDITIES}")
+    return blake2b(" ".join(made).encode(), digest_size=8).hexdigest()

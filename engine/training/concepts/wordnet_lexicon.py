@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 from kb.concepts.wordnet import FILE
-from kb.readers.tables.kinds import COMMON_WORDS
+from kb.text.words import COMMON_WORDS
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # The nearest first: a synset that WN18 lacks borrows the vector of the first that has one.

@@ -1,6 +1,5 @@
 """What sort of thing a cell holds, and so how likely a row is to name the columns."""
 
-import lzma
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,12 +7,9 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from itertools import pairwise
 from math import log
-from pathlib import Path
 
 from kb.readers.tables.grid import GridRow
-from kb.text.words import STOP_WORDS
-
-COMMON_WORDS = Path(__file__).parents[2] / "concepts" / "common-words.xz"
+from kb.text.words import STOP_WORDS, common_words
 
 
 class Kind(Enum):
@@ -159,4 +155,4 @@ def _is_common(word: str) -> bool:
 
 @cache
 def _common_words() -> frozenset[str]:
-    return _LABELS.union(lzma.decompress(COMMON_WORDS.read_bytes()).decode().split())
+    return _LABELS.union(common_words().split())

@@ -12,7 +12,7 @@ from kb.index.changes import Additions
 from kb.index.local import LocalIndex
 from kb.opensearch.index import OpenSearchIndex
 from kb.opensearch.vectors import FIELD, PACKED
-from kb.vectors import DIM, VECTOR, nearest, rounded
+from kb.vectors import DIM, PROBE, VECTOR, nearest, rounded
 from tests.knn_server import knn_server
 from tests.servers import new_opensearch_url
 
@@ -24,7 +24,7 @@ class Letters:
     def __call__(self, texts):
         if self._lasting is not None and len(self.seen) >= self._lasting:
             raise KeyboardInterrupt
-        self.seen += filter(None, texts)
+        self.seen += (text for text in texts if text != PROBE)
         counts = [np.bincount([0, *(ord(c) % 96 for c in text)], minlength=96) for text in texts]
         spread = np.tile(np.array(counts, np.float32), DIM // 96) ** 0.5
         return spread / np.linalg.norm(spread, axis=1, keepdims=True)
