@@ -62,8 +62,11 @@ def fresh(name: str) -> Path:
 def adding() -> None:
     for size in (1, 10_000, 100_000):
         ours = cost(HOPGRAPH, "add", corpus(size), "--index", fresh("scratch"), "--no-vectors")
+        removal = cost(
+            HOPGRAPH, "remove", read(corpus(size))[-1]["id"], "--index", WORK / "scratch"
+        )
         theirs = cost(sys.executable, "-c", BM25S, corpus(size), fresh("scratch"))
-        print(f"{size:,} passages: add {ours}; bm25s {theirs}", flush=True)
+        print(f"{size:,} passages: add {ours}; bm25s {theirs}; remove one {removal}", flush=True)
 
 
 def syncing() -> None:
@@ -78,8 +81,10 @@ def syncing() -> None:
     print(
         "one of them changed:",
         cost(HOPGRAPH, "add", folder, "--index", index, "--no-vectors"),
-        flush=True,
     )
+    print("one removed:", cost(HOPGRAPH, "remove", folder / "8.md", "--index", index))
+    singly = cost(HOPGRAPH, "add", *folder.iterdir(), "--index", fresh("scratch"), "--no-vectors")
+    print("given one by one:", singly, flush=True)
 
 
 def reading() -> None:

@@ -25,6 +25,10 @@ class ServiceError(HopgraphError):
     """A server that is down, slow, throttling or replying with nonsense."""
 
 
+class Refusal(ServiceError):
+    """A server that is up, and will not answer this one request, or not in full."""
+
+
 def gist(error: BaseException) -> str:
     """Another library's error, cut to what fits in a line of ours."""
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__

@@ -14,7 +14,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, OpenerDirector, Request, build_opener
 
-from kb.errors import InputError, ServiceError
+from kb.errors import InputError, Refusal, ServiceError
 from kb.text.printable import printable
 from kb.urls import is_wikimedia
 
@@ -47,11 +47,11 @@ class _Pace:
 class _Redirects(HTTPRedirectHandler):
     """urllib's own would drop the body of a POST, or not follow it at all."""
 
-    def redirect_request(self, req: Request, *reply: Any) -> Request | None:  # type: ignore[override]
+    def redirect_request(self, req: Request, *reply: Any) -> Request | None:
         _, status, _, _, url = reply
         if urlsplit(url).scheme not in (req.type, "https"):
             raise ServiceError(f"{req.full_url} redirects to {url}, which is less safe")
-        return _announced(url, req.headers, None if status == 303 else req.data)
+        return _announced(url, dict(req.headers), None if status == 303 else req.data)
 
 
 _wikimedia = _Pace()
@@ -108,7 +108,8 @@ def _once(url: str, request: Callable[[], Reply]) -> Reply:
         if error.code in (429, 503):
             raise Busy(f"HTTP {error.code}", error.headers.get("Retry-After")) from error
         status = " ".join(f"HTTP {error.code} {error.reason}".split())
-        raise ServiceError(f"{url} replied {status}{_explanation(error)}") from error
+        kind = Refusal if error.code in (400, 500) else ServiceError
+        raise kind(f"{url} replied {status}{_explanation(error)}") from error
     except HTTPException as error:
         raise ServiceError(f"{url} broke off its reply ({type(error).__name__})") from error
     except OSError as error:

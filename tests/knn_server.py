@@ -15,7 +15,9 @@ def matches(query, document):
     [(field, wanted)] = asked.items()
     if kind == "bool":
         return all(matches(part, document) for part in wanted)
-    return document.get(field) in (wanted if kind == "terms" else [wanted])
+    own = document.get(field)
+    values = own if isinstance(own, list) else [own]
+    return any(value in values for value in (wanted if kind == "terms" else [wanted]))
 
 
 def search(body, held, mappings):

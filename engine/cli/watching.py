@@ -19,9 +19,14 @@ _RETRY = 3  # seconds
 _log = logging.getLogger("hopgraph")
 
 
-def keep_in_step(qa: Engine, sync: Sync, given: list[Path], index: str) -> None:
+def keep_in_step(qa: Engine, add: Sync, given: list[Path], index: str) -> None:
     """Only the first sync may fail. After it, one that fails is told of and tried again."""
-    paths = [real_path(str(path)) for path in given]
+    spellings = {real_path(str(path)): path for path in given}
+
+    def sync(some: list[Path]) -> Changes:
+        return add([spellings[path] for path in some])  # the index notes the links on the way
+
+    paths = list(spellings)
     files = set(filter(Path.is_file, paths))
     bursts = changes_to(paths, passing_over=real_path(index))
     with _telling_once() as told, suppress(KeyboardInterrupt):

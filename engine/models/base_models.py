@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-import transformers
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from engine.models.host import quiet_loading
 from kb.errors import ModelError, gist
 
 _FILES = _CONFIG, _TOKENIZER, _TENSORS = "config.json", "tokenizer.json", "model.safetensors"
@@ -58,9 +58,7 @@ class HubModel:
         return tokenizer
 
     def network(self, architecture: Any, **options: Any) -> Any:
-        transformers.logging.set_verbosity_error()  # a head that goes unused is no cause for alarm
-        transformers.logging.disable_progress_bar()
-        with self._reading() as folder:
+        with self._reading() as folder, quiet_loading():
             return architecture.from_pretrained(folder, use_safetensors=True, **options)
 
     def tensors(self, *prefixes: str) -> dict[str, Tensor]:

@@ -12,6 +12,7 @@ from transformers import BertModel
 
 from engine.models.base_models import PINNED, BaseModels
 from engine.models.hardware import choose_device, choose_precision
+from engine.models.host import loaded_once
 from engine.models.weights import find_weights, load_weights, save_weights
 from nn.parser import Parser
 from nn.sentence_encoder import MEANING, SentenceEncoder
@@ -32,7 +33,7 @@ class ParserModels:
         self._weights, self._device, self._base = weights, choose_device(device), bases.parser
         self._meanings = {"": torch.zeros(MEANING)}
 
-    @cached_property
+    @loaded_once
     def parser(self) -> Parser:
         return self.trainable_parser().eval().requires_grad_(False)
 
@@ -67,7 +68,7 @@ class ParserModels:
         )
         return torch.stack([self._meanings[label] for label in ("", *labels)])[1:]
 
-    @cached_property
+    @loaded_once
     def _encoder(self) -> SentenceEncoder:
         bert = self._base.network(BertModel, dtype=choose_precision(self._device).floats)
         return SentenceEncoder(bert).to(self._device)

@@ -14,6 +14,7 @@ from transformers import BertForSequenceClassification
 from engine.models.base_models import PINNED, TYPICAL_TEXT, BaseModel, BaseModels
 from engine.models.concept_tables import ConceptBase, ConceptTable
 from engine.models.hardware import choose_device, choose_precision
+from engine.models.host import loaded_once
 from engine.models.weights import find_weights, load_weights, save_weights
 from engine.settings import Knowledge
 from kb.concepts.nell import Nell
@@ -52,7 +53,7 @@ class TextModels:
         self._weights, self._bases = weights, bases
         self._concept_bases: dict[str, ConceptBase] = {}
 
-    @cached_property
+    @loaded_once
     def retriever(self) -> PathRetriever:
         network = self.trainable_retriever()
         network.merge_adapters(self.precision)
@@ -67,13 +68,13 @@ class TextModels:
     def retriever_tokenizer(self) -> Tokenizer:
         return self._bases.retriever.tokenizer()
 
-    @cached_property
+    @loaded_once
     def encoder(self) -> FrozenEncoder:
         typical = self.reader_tokenizer.encode(TYPICAL_TEXT).ids if self._chosen.int8 else ()
         weights = self._bases.reader.tensors("shared.", "encoder.")
         return FrozenEncoder(weights, self.precision, int8_for=typical).to(self.device)
 
-    @cached_property
+    @loaded_once
     def decoder(self) -> FrozenDecoder:
         weights = self._bases.reader.tensors("decoder.", "lm_head.")
         network = FrozenDecoder(weights, self.encoder.words, self.precision).to(self.device)
@@ -86,31 +87,31 @@ class TextModels:
     def reader_tokenizer(self) -> Tokenizer:
         return self._bases.reader.tokenizer()
 
-    @cached_property
+    @loaded_once
     def reader(self) -> Reader:
         return self.trainable_reader().eval().requires_grad_(False)
 
-    @cached_property
+    @loaded_once
     def system2(self) -> System2:
         return self.trainable_system2().eval().requires_grad_(False)
 
-    @cached_property
+    @loaded_once
     def splitter(self) -> Splitter:
         return self.trainable_splitter().eval().requires_grad_(False)
 
-    @cached_property
+    @loaded_once
     def chains(self) -> ChainJudge:
         return self.trainable_chains().eval().requires_grad_(False)
 
-    @cached_property
+    @loaded_once
     def planner(self) -> Planner:
         return self.trainable_planner().eval().requires_grad_(False)
 
-    @cached_property
+    @loaded_once
     def knowledge(self) -> KnowledgeLayers:
         return self.trainable_knowledge().eval().requires_grad_(False)
 
-    @cached_property
+    @loaded_once
     def confidence(self) -> Confidence:
         return self.trainable_confidence().eval().requires_grad_(False)
 

@@ -7,7 +7,6 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field, StrictInt
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -18,6 +17,7 @@ from engine.listing import window_around, window_from
 from engine.server.corrections import correction_routes
 from engine.server.guard import MAX_BODY_BYTES, Guard, refusal
 from engine.server.queue import Queue
+from engine.server.static import PageFiles
 from engine.settings import Format, GraphName
 from graphs.export import to_records
 from graphs.formats import VIEWER
@@ -66,7 +66,7 @@ def create_app(
     queue = Queue(queue_length)
 
     @app.post("/answer")
-    async def answer(asked: Question) -> Response:
+    async def answer(request: Request, asked: Question) -> Response:
         """Answers a question, with its evidence."""
 
         def work() -> dict[str, Any]:
@@ -74,15 +74,15 @@ def create_app(
             graphs = {name: to_records(g) for name, g in found.graphs.items() if asked.graphs}
             return found.to_dict() | ({"graphs": graphs} if asked.graphs else {})
 
-        return await queue.json(work)
+        return await queue.json(request, work)
 
     @app.post("/search")
-    async def search(asked: Search) -> Response:
+    async def search(request: Request, asked: Search) -> Response:
         """The best passages, each with its score."""
-        return await queue.json(lambda: {"passages": qa.search(asked.query, asked.limit)})
+        return await queue.json(request, lambda: {"passages": qa.search(asked.query, asked.limit)})
 
     @app.post("/show")
-    async def show(asked: Reading) -> Response:
+    async def show(request: Request, asked: Reading) -> Response:
         """A run of the passages that were read from a document."""
 
         def work() -> dict[str, Any]:
@@ -93,21 +93,23 @@ def create_app(
                 raise InputError(f"the document has no passage {asked.around!r}")
             return window._asdict()
 
-        return await queue.json(work)
+        return await queue.json(request, work)
 
     @app.post("/graphs/{name}")
-    async def graph(name: GraphName, asked: Question, format: Format = Format.JSON) -> Response:
+    async def graph(
+        request: Request, name: GraphName, asked: Question, format: Format = Format.JSON
+    ) -> Response:
         """One of the graphs behind a question's answer."""
 
         def work() -> str:
             return qa.answer(for_graph=name, **asked.options()).export(name, format)
 
-        return Response(await queue.run(work), media_type=_MEDIA_TYPES[format])
+        return Response(await queue.run(request, work), media_type=_MEDIA_TYPES[format])
 
     @app.get("/text2sparql")
-    async def text2sparql(dataset: str, question: str) -> dict[str, str]:
+    async def text2sparql(request: Request, dataset: str, question: str) -> dict[str, str]:
         """The TEXT2SPARQL challenge's route. `dataset` is only echoed."""
-        found = await queue.run(lambda: qa.answer(question, for_graph=GraphName.SEMANTIC))
+        found = await queue.run(request, lambda: qa.answer(question, for_graph=GraphName.SEMANTIC))
         return {"dataset": dataset, "question": question, "query": found.sparql or _NO_QUERY}
 
     @app.get("/health")
@@ -121,11 +123,11 @@ def create_app(
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
-        return FileResponse(_PAGE / "index.html")
+        return FileResponse(_PAGE / "index.html", media_type="text/html")
 
     app.include_router(correction_routes(qa, queue, allow_corrections))
-    app.mount("/page", StaticFiles(directory=_PAGE))
-    app.mount("/viewer", StaticFiles(directory=VIEWER))
+    app.mount("/page", PageFiles(directory=_PAGE))
+    app.mount("/viewer", PageFiles(directory=VIEWER))
     for failure in (HopgraphError, RequestValidationError, HTTPException):
         app.add_exception_handler(failure, _explain)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)

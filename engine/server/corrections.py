@@ -1,6 +1,6 @@
 """The routes that list and change corrections, which a server must be told to allow."""
 
-from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from engine.api import Engine
@@ -21,7 +21,7 @@ def correction_routes(qa: Engine, queue: Queue, allowed: bool) -> APIRouter:
     routes = APIRouter(prefix="/corrections", dependencies=[Depends(permit)])
 
     @routes.post("")
-    async def correct(given: Correction) -> Response:
+    async def correct(request: Request, given: Correction) -> Response:
         """Stores a correction, and gives the answer that its question now gets."""
 
         def work() -> object:
@@ -29,16 +29,16 @@ def correction_routes(qa: Engine, queue: Queue, allowed: bool) -> APIRouter:
                 next(qa.iter_show(given.source, resolve=False), None)
             return qa.correct(**given.model_dump()).to_dict()
 
-        return await queue.json(work)
+        return await queue.json(request, work)
 
     @routes.get("")
-    async def corrections() -> Response:
+    async def corrections(request: Request) -> Response:
         """All of them, lapsed ones too."""
-        return await queue.json(lambda: {"corrections": qa.corrections()})
+        return await queue.json(request, lambda: {"corrections": qa.corrections()})
 
     @routes.delete("", status_code=204)
-    async def withdraw(question: str) -> None:
+    async def withdraw(request: Request, question: str) -> None:
         """Deletes the question's correction."""
-        await queue.run(lambda: qa.withdraw(question))
+        await queue.run(request, lambda: qa.withdraw(question))
 
     return routes

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from fastapi import Response
+from fastapi import Request, Response
 
 from kb.errors import ServiceError
 
@@ -20,15 +20,27 @@ class Queue:
         self._longest, self._worker = longest, ThreadPoolExecutor(1)
         self.waiting = 0
 
-    async def run(self, job: Callable[[], Result]) -> Result:
+    async def run(self, request: Request, job: Callable[[], Result]) -> Result:
+        """A job that has not begun is dropped when its client leaves."""
         if self.waiting >= self._longest:
             raise ServiceError(f"the server is busy, with {self.waiting} questions in its queue")
         self.waiting += 1
+        work, leaving = self._worker.submit(job), asyncio.create_task(_until_gone(request))
         try:
-            return await asyncio.wrap_future(self._worker.submit(job))
+            result = asyncio.wrap_future(work)
+            await asyncio.wait((result, leaving), return_when=asyncio.FIRST_COMPLETED)
+            if work.cancel():
+                raise ServiceError("the client has gone")
+            return await result
         finally:
+            leaving.cancel()
             self.waiting -= 1
 
-    async def json(self, job: Callable[[], object]) -> Response:
+    async def json(self, request: Request, job: Callable[[], object]) -> Response:
         """In ASCII, which any text can be sent as."""
-        return Response(json.dumps(await self.run(job)), media_type="application/json")
+        return Response(json.dumps(await self.run(request, job)), media_type="application/json")
+
+
+async def _until_gone(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

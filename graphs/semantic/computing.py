@@ -132,7 +132,8 @@ class Query:
         lines += self._grouped(graph)
         limit = probe or (graph.order and graph.order.limit)
         if not is_total and (limit or graph is self._graph):
-            ties = (_tie_breaker(measure, _function(measure)) for measure in graph.shown)
+            # By their names, since Virtuoso cannot sort distinct rows by a function.
+            ties = map(_tie_breaker, graph.shown, map(str, names))
             lines += [f"{_ordered_by(graph)} {' '.join(ties)}"]
             lines += [f"LIMIT {limit or MAX_VALUES + 1}"]
         return lines

@@ -25,12 +25,13 @@ def for_reading(root: Path, manifest: Manifest, *, thorough: bool = False) -> Ma
     for name, store in manifest.stores.items():
         if not (folder := root / store.folder).is_dir():
             continue
+        if (folder / META).exists() and not os.access(folder / META, os.R_OK):
+            useless[name] = f"{folder / META} is its owner's alone"
+            continue
         is_checked = thorough or bytes_in(folder) <= _CHECKED_ON_OPENING
         if is_checked and (file := damaged_file(root, manifest, store.folder)):
             raise StoreError.of_damage(file, "it has changed" if Path(file).exists() else "missing")
-        if (folder / META).exists() and not os.access(folder / META, os.R_OK):
-            useless[name] = f"{folder / META} is its owner's alone"
-        elif name not in _WITHOUT_STEMS and not _has_our_stems(folder, manifest):
+        if name not in _WITHOUT_STEMS and not _has_our_stems(folder, manifest):
             useless[name] = "the index was made with another version of tantivy"
     if useless:
         _log.warning(

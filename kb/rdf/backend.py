@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, Store
 
-from kb.errors import ServiceError, StoreError
+from kb.errors import Refusal, StoreError
 from kb.rdf.terms import Term, Triple
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Row = dict[str, Term]  # an unbound variable is absent
 
 
-class TooManyRows(ServiceError):
+class TooManyRows(Refusal):
     """The server sent only the first rows of a result."""
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from kb.errors import ServiceError
+from kb.errors import Refusal, ServiceError
 from kb.http import TIMEOUT, opened_url, patiently, user_agent
 from kb.rdf.backend import Row, TooManyRows
 from kb.rdf.terms import Term, Triple
@@ -69,7 +69,7 @@ class Endpoint:
         query = f"SELECT * WHERE {{ {{ {ordered} }} }}" if self._sorts_apart else ordered
         try:
             return self._rows(f"{query} LIMIT {_PAGE} OFFSET {offset}")[0]
-        except ServiceError as error:
+        except Refusal as error:
             if self._sorts_apart or _SORTS_TOO_MANY not in str(error):
                 raise
         self._sorts_apart = True
@@ -99,7 +99,7 @@ class Endpoint:
         with opened_url(self.url, _ACCEPT, form, self._timeout) as response:
             if response.status == 206 or "X-SQL-State" in response.headers:
                 cause = response.headers.get("X-SQL-Message", "it ran out of time")
-                raise ServiceError(f"{self.url} gave only part of a result: {cause[:200]}")
+                raise Refusal(f"{self.url} gave only part of a result: {cause[:200]}")
             while part := response.read1(1 << 20):
                 parts.append(part)
                 if time.monotonic() > deadline:  # the socket's own limit is for each read

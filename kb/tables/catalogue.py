@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property
@@ -35,6 +36,7 @@ _INTEGER = NamedNode(XSD + "integer")
 class Catalogue:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        weakref.finalize(self, database.close)  # by itself it would wait for the collector
 
     @classmethod
     def create(cls, path: Path | None = None) -> Self:

@@ -1,6 +1,10 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
+import httpx
 import pytest
 import rdflib
 from fastapi.testclient import TestClient
@@ -8,6 +12,9 @@ from fastapi.testclient import TestClient
 import engine
 from engine.demo import EXAMPLES, FACTS
 from engine.server.app import create_app
+from tests.servers import hopgraph_serving
+
+JSON = {"Content-Type": "application/json"}
 
 
 def client(qa=None, **options):
@@ -145,3 +152,42 @@ def test_a_full_queue_says_so_and_health_does_not_wait():
         assert (first.result().status_code, second.status_code) == (200, 503)
     assert "busy" in second.json()["error"]
     assert health.json() == {"status": "ok", "queued": 1}
+
+
+def test_the_question_of_a_client_that_has_gone_is_not_answered():
+    answered, go_on = [], threading.Event()
+
+    class Slow:
+        def answer(self, question, **_):
+            answered.append(question)
+            go_on.wait()
+            return engine.Answer(question=question)
+
+    def until_queued(count):
+        while http.get("health").json()["queued"] != count:
+            assert time.monotonic() < deadline
+
+    deadline = time.monotonic() + 60
+    with (
+        hopgraph_serving(Slow()) as url,
+        httpx.Client(base_url=url, trust_env=False, timeout=60) as http,
+        ThreadPoolExecutor() as pool,
+    ):
+        try:
+            pool.submit(http.post, "answer", json={"question": "One?"})
+            until_queued(1)
+            with closing(HTTPConnection(url.split("/")[2])) as leaving:
+                leaving.request("POST", "/answer", '{"question": "Two?"}', JSON)
+                until_queued(2)
+            until_queued(1)
+        finally:
+            go_on.set()
+        assert http.post("answer", json={"question": "Three?"}).status_code == 200
+    assert answered == ["One?", "Three?"]
+
+
+def test_the_pages_files_have_their_types_whatever_the_system_says(monkeypatch):
+    monkeypatch.setattr("starlette.responses.guess_type", lambda _: ("text/plain", None))
+    paths = ["/", "/page/page.js", "/viewer/viewer.js", "/viewer/viewer.css"]
+    types = [client().get(path).headers["content-type"].partition(";")[0] for path in paths]
+    assert types == ["text/html", "text/javascript", "text/javascript", "text/css"]

@@ -1,15 +1,21 @@
 import json
 import subprocess
 import sys
+from base64 import b64decode
+from contextlib import contextmanager
 
+import httpx
 import pytest
 
+from kb.corrections import Correction
 from kb.errors import ServiceError, StoreError
 from kb.index.changes import Additions
 from kb.opensearch import documents
 from kb.opensearch.connection import Connection
 from kb.opensearch.draft import RemoteDraft
 from kb.opensearch.index import OpenSearchIndex
+from tests.index_model import embed
+from tests.knn_server import knn_server
 from tests.servers import free_port, new_opensearch_url, oxigraph_serving, replying
 
 JSON = {"Content-Type": "application/json"}
@@ -171,3 +177,87 @@ def test_what_was_read_is_shown_in_order(docs):
     assert [p.row for p in index.passages([str(docs / "rows.csv")])] == list(range(2, 32))
     assert [p.text for p in index.passages(["x", f"{docs}/b.txt#1"])] == ["One.", "Bo grows pears."]
     assert len(list(index.passages([]))) == 34
+
+
+def test_a_password_is_sent_in_utf_8(monkeypatch):
+    monkeypatch.setenv("HOPGRAPH_OPENSEARCH_USER", "zoë")
+    monkeypatch.setenv("HOPGRAPH_OPENSEARCH_PASSWORD", "пароль€")
+    with replying(lambda _: (401, JSON, b"{}")) as (url, requests), pytest.raises(ServiceError):
+        OpenSearchIndex(f"{url}x").info()
+    assert b64decode(requests[0].headers["Authorization"][6:]).decode() == "zoë:пароль€"
+
+
+def test_an_address_with_no_port_goes_to_9200():
+    client = Connection("http://127.0.0.1/x").client
+    assert client.transport.get_connection().host == "http://127.0.0.1:9200"
+
+
+@contextmanager
+def as_a_reader(url):
+    """A proxy that allows what the `read` and `cluster_composite_ops_ro` groups do."""
+    server, _, name = url.rpartition("/")
+
+    def respond(path):
+        asked, verb = requests[-1], path.partition("?")[0].rpartition("/")[2]
+        if verb not in ("_search", "_msearch", "scroll") or asked.command == "DELETE":
+            reason = f"no permissions for [indices:admin/{verb[1:]}] and User [name=ana]"
+            error = {"type": "security_exception", "reason": reason}
+            return 403, JSON, json.dumps({"error": error}).encode()
+        reply = httpx.post(server + path, content=asked.body, headers=JSON, trust_env=False)
+        return reply.status_code, JSON, reply.content
+
+    with replying(respond) as (proxy, requests):
+        yield proxy + name
+
+
+@pytest.fixture(params=["stand-in", "opensearch"])
+def url(request):
+    if request.param == "opensearch":
+        yield new_opensearch_url()
+    else:
+        with knn_server() as (address, _):
+            yield address
+
+
+def test_the_read_role_can_read_and_is_told_what_a_writer_needs(docs, url):
+    OpenSearchIndex(url, embed).add(Additions([docs]))
+    with as_a_reader(url) as proxy:
+        index = OpenSearchIndex(proxy, embed)
+        assert (index.current().size, index.info()["format"]) == (3, documents.FORMAT)
+        assert (len(list(index.passages([]))), index.corrections.get("Who?")) == (3, None)
+        with pytest.raises(ServiceError, match=r"lacks the permission indices:admin/refresh$"):
+            index.add(Additions([docs]))
+
+
+def test_other_stems_are_refused_until_add_has_sent_them_again(docs, url, monkeypatch, tmp_path):
+    (facts := tmp_path / "f.ttl").write_text("<urn:x:Quay> <urn:x:near> <urn:x:Newark> .")
+    with monkeypatch.context() as older, oxigraph_serving(facts, tmp_path / "store") as endpoint:
+        for module in ("opensearch.documents", "rdf.name_index"):
+            older.setattr(f"kb.{module}.stems", lambda text: text.upper().split())
+        for module in ("index", "draft"):
+            older.setattr(f"kb.opensearch.{module}.analyser_fingerprint", lambda: "older")
+        OpenSearchIndex(url, embed).add(Additions([docs], endpoint=endpoint))
+    index = OpenSearchIndex(url)
+    with pytest.raises(StoreError, match=r"stems otherwise; `hopgraph add --repair`"):
+        index.current()
+    index.add(Additions(repair=True))
+    for field, stem in (("called", "quay"), ("caption", "b")):
+        assert len(index._connection.every({"terms": {field: [stem]}}, dict)) == 1
+    assert index.current().size == 3
+
+
+def test_a_full_disk_is_called_that(docs):
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions([docs]))
+    full, to = {"index.blocks.read_only_allow_delete": True}, index._connection
+    to.client.indices.put_settings(index=to.name, body=full)
+    with pytest.raises(ServiceError, match="its disk is full"):
+        index.add(Additions(records=[{"text": "One more."}]))
+    with pytest.raises(ServiceError, match="its disk is full"):
+        index.corrections.put(Correction(question="Who?", answer=None, made="2027-01-01"))
+
+
+def test_more_than_a_page_of_passages_is_read_whole():
+    index = OpenSearchIndex(new_opensearch_url())
+    index.add(Additions(records=[{"text": f"Crate {number}."} for number in range(2000)]))
+    assert len(list(index.passages([]))) == 2000

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode
 
 from engine.demo import FACTS
-from kb.errors import InputError, ServiceError
+from kb.errors import ServiceError
 from kb.rdf import endpoint
 from kb.rdf.backend import OxigraphBackend, RdflibBackend
 from kb.rdf.endpoint import Endpoint
@@ -21,10 +21,11 @@ from kb.rdf.names import gather_names
 from kb.rdf.remote_names import ExactLabels, WikibaseSearch
 from kb.rdf.terms import comment, written
 from kb.rdf.wikibase import Wikibase, detect_vocabulary
-from tests.servers import free_port, oxigraph_serving, replying
+from tests.servers import free_port, oxigraph_serving, replying, virtuoso_serving
 
 SPAIN = NamedNode("http://www.wikidata.org/entity/Q29")
 JSON = {"Content-Type": "application/sparql-results+json"}
+NO_ROWS = b'{"results": {"bindings": []}}'
 
 
 def embedded(turtle):
@@ -33,14 +34,15 @@ def embedded(turtle):
     return OxigraphBackend(store)
 
 
-@pytest.fixture(scope="module", params=["embedded", "rdflib", "endpoint"])
+@pytest.fixture(scope="module", params=["embedded", "rdflib", "endpoint", "virtuoso"])
 def backend(request, tmp_path_factory):
     if request.param == "embedded":
         yield embedded(FACTS.read_text())
     elif request.param == "rdflib":
         yield RdflibBackend(rdflib.Graph().parse(FACTS))
     else:
-        with oxigraph_serving(FACTS, tmp_path_factory.mktemp("store")) as url:
+        serving = virtuoso_serving if request.param == "virtuoso" else oxigraph_serving
+        with serving(FACTS, tmp_path_factory.mktemp("store")) as url:
             yield Endpoint(url)
 
 
@@ -58,9 +60,10 @@ def test_ask(backend):
     ]
 
 
-def test_a_scan_misses_no_row(backend, monkeypatch):
+@pytest.mark.parametrize("columns", ["?p ?o", "*"])
+def test_a_scan_misses_no_row(backend, monkeypatch, columns):
     monkeypatch.setattr(endpoint, "_PAGE", 7)
-    query = f"SELECT ?p ?o WHERE {{ {SPAIN} ?p ?o }}"
+    query = f"SELECT {columns} WHERE {{ {SPAIN} ?p ?o }}"
     assert sorted(map(str, backend.scan(query))) == sorted(map(str, backend.select(query)))
 
 
@@ -114,7 +117,10 @@ def test_plain_rdf_is_named_by_any_label_or_by_its_local_name():
         ((200, JSON, b'{"results": {"bindings": [{"a"'), "cut-off"),
         ((200, JSON | {"Content-Length": "99"}, b'{"results"'), "cut-off|broke off"),
         ((200, JSON, b'{"error": "no"}'), "no SPARQL result"),
-        ((500, {}, b"Java"), "refused"),
+        ((500, {}, b"No such\n graph.\x1b[2J"), "HTTP 500 .*: No such graph.[^\x1b]*$"),
+        ((500, {}, b"<html>"), "Internal Server Error$"),
+        ((206, JSON, NO_ROWS), "only part"),
+        ((307, {"Location": "ftp://127.0.0.1/"}, b""), "less safe"),
         ((403, {}, b""), "403"),
         ((429, {"Retry-After": "3600"}, b""), "busy"),
         (2, "timed out"),
@@ -129,6 +135,14 @@ def test_a_bad_reply_is_an_error_that_names_the_address(reply, reason):
     assert len(requests) == 1
 
 
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_redirect_keeps_the_query(status):
+    moved, found = (status, {"Location": "/new"}, b""), (200, JSON, b'{"boolean": true}')
+    with replying(lambda path: found if path == "/new" else moved) as (url, requests):
+        assert Endpoint(url).ask("ASK {}")
+    assert [(r.command, r.body) for r in requests] == [("POST", b"query=ASK+%7B%7D")] * 2
+
+
 def test_a_429_is_tried_again():
     replies = iter([(429, {"Retry-After": "0"}, b""), (200, JSON, b'{"boolean": true}')])
     with replying(lambda _: next(replies)) as (url, _):
@@ -141,12 +155,6 @@ def test_a_server_that_is_down_is_named():
         Endpoint(url).ask("ASK {}")
 
 
-def test_wikimedia_is_not_called_without_a_contact(monkeypatch):
-    monkeypatch.delenv("HOPGRAPH_CONTACT", raising=False)
-    with pytest.raises(InputError, match="HOPGRAPH_CONTACT"):
-        Endpoint("https://query.wikidata.org/sparql")
-
-
 def test_entity_search_is_sent_mentions_and_the_contact(monkeypatch):
     def respond(path):
         hits = [{"concepturi": SPAIN.value}] if "search=Spain&" in path else []
@@ -157,3 +165,10 @@ def test_entity_search_is_sent_mentions_and_the_contact(monkeypatch):
         search = WikibaseSearch(Facts(embedded(FACTS.read_text()), Wikibase()), url)
         assert [linked.thing.term for linked in link("Who rules Spain?", search)] == [SPAIN]
     assert all("(me@example.org)" in request.headers["User-Agent"] for request in requests)
+
+
+@pytest.mark.parametrize(("code", "said"), [("ratelimited", "busy"), ("denied", "refused")])
+def test_an_error_of_entity_search_is_not_taken_for_no_results(code, said):
+    reply = (200, {"Retry-After": "0"}, json.dumps({"error": {"code": code}}).encode())
+    with replying(lambda _: reply) as (url, _), pytest.raises(ServiceError, match=said):
+        WikibaseSearch(Facts(embedded(""), Wikibase()), url).called(["Spain"])

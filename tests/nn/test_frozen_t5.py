@@ -52,6 +52,7 @@ def test_the_encoder_and_the_decoder_are_t5s(activation, gap, length, answers):
 @activations
 def test_they_are_so_with_the_real_checkpoint_too(activation, gap):
     t5 = PINNED.reader.network(T5ForConditionalGeneration).requires_grad_(False)
+    t5.config.scale_decoder_outputs = False  # transformers 5.0 takes it for the first T5
     for layer in [layer for layer in t5.modules() if hasattr(layer, "act")]:
         assert isinstance(layer.act, NewGELUActivation)
         layer.act = ACT2FN[activation]

@@ -1,4 +1,4 @@
-"""Runs the likeliest plans. One that finds nothing, or cannot be joined, is dropped."""
+"""Runs the likeliest plans. One that finds nothing, is refused or cannot be joined is dropped."""
 
 import math
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from engine.facts.compute import Computed, compute, with_things, work_of
 from engine.facts.grow.planning import Planned
 from graphs.semantic.joins import Keys, Unjoinable
 from graphs.semantic.plans import graph_of
+from kb.errors import Refusal
 from kb.rdf.knowledge_base import Facts
 
 _MOST_RUN = 16
@@ -32,7 +33,13 @@ def run_plans(plans: Iterable[Planned], keys: Keys, facts: Facts) -> tuple[list[
         if spent + (work := work_of(graph)) > (_WORK if tried else _MOST_WORK):
             continue
         spent += work
-        if (computed := compute(graph, facts)).lines:
+        try:
+            computed = compute(graph, facts)
+        except Refusal:
+            if not tried:  # a less likely plan must not answer in its place
+                raise
+            computed = None
+        if computed and computed.lines:
             tried.append(Tried(planned, computed))
         else:
             dropped += math.exp(planned.log_probability)

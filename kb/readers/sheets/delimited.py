@@ -1,12 +1,13 @@
 """CSV and TSV files, whichever separator they were saved with."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from importlib.util import find_spec, module_from_spec
 from io import StringIO
 from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 from kb.errors import InputError
 from kb.readers.blocks import Document
@@ -20,12 +21,24 @@ _STATED = re.compile(r"\Asep=(.)\n")  # Excel's way to say which it is
 _FENCED = re.compile(r"\A```\w*(\n.*\n)```\s*\Z", re.DOTALL)  # copied from a chat
 
 
+def _own_csv() -> Any:
+    """A second instance of the standard parser, whose limit on a field is otherwise global."""
+    spec = find_spec("_csv")
+    assert spec
+    assert spec.loader
+    spec.loader.exec_module(module := module_from_spec(spec))
+    module.field_size_limit(MAX_LINE_BYTES)
+    return module
+
+
+csv = _own_csv()
+
+
 def read_delimited(path: Path) -> Document:
     return Document(table_blocks(_rows(path, _FENCED.sub(r"\1", read_text(path)))))
 
 
 def _rows(path: Path, text: str) -> Iterator[GridRow]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
     stated = _STATED.match(text)
     separator = (
         stated[1] if stated else max(_SEPARATORS, key=lambda s: _evenness(text[:100_000], s))

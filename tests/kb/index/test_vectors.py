@@ -1,12 +1,14 @@
 """Search by meaning, with a stand-in for the model: a text's vector counts its letters."""
 
 from base64 import b64decode
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import kb.vectors
 from kb.errors import ModelError
 from kb.index.changes import Additions
 from kb.index.local import LocalIndex
@@ -146,3 +148,45 @@ def test_opensearch_without_knn_says_so_and_goes_on(docs, caplog):
     assert len(index.add(Additions([docs])).added) == 2
     assert "without k-NN" in caplog.text
     assert most_like(index, "yz") == []
+
+
+def reversed_letters(texts):
+    return np.roll(Letters()(texts), 37, axis=1)
+
+
+@pytest.fixture(params=["local", "opensearch"])
+def opened(request, tmp_path):
+    """One index, with any model."""
+    if request.param == "local":
+        yield partial(LocalIndex, tmp_path / "i")
+    else:
+        with knn_server() as (url, _):
+            yield partial(OpenSearchIndex, url)
+
+
+@pytest.mark.parametrize("asked", [True, None])
+def test_another_models_vectors_are_never_searched_and_are_made_anew(docs, opened, caplog, asked):
+    opened(Letters()).add(Additions([docs]))
+    index = opened(reversed_letters)
+    kb.vectors._warn_once.cache_clear()
+    assert (most_like(index, "yz"), "another model's" in caplog.text) == ([], True)
+    if not asked:
+        (docs / "c.txt").write_text("qqq quq.")
+    index.add(Additions([docs], vectors=asked))
+    assert [most_like(index, text) for text in ("yz", "um")] == [["zzz zyzzy."], ["mmm mumm."]]
+
+
+def test_what_another_model_left_unfinished_is_not_taken_up(tmp_path):
+    records = [{"id": str(n), "text": f"Crate {n}."} for n in range(300)]
+    with pytest.raises(KeyboardInterrupt):
+        LocalIndex(tmp_path / "i", Letters(lasting=256)).add(Additions(records=records))
+    (index := LocalIndex(tmp_path / "i", reversed_letters)).add(Additions(records=records))
+    assert most_like(index, "Crate 7.") == ["Crate 7."]
+
+
+def test_vectors_outlast_a_change_of_stems(docs, opened, monkeypatch):
+    opened(Letters()).add(Additions([docs]))
+    for module in ("index.generation", "index.health", "opensearch.draft", "opensearch.index"):
+        monkeypatch.setattr(f"kb.{module}.analyser_fingerprint", lambda: "other")
+    (index := opened(embed := Letters())).add(Additions(vectors=False))
+    assert (most_like(index, "yz"), embed.seen) == (["zzz zyzzy."], ["yz"])
