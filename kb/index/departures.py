@@ -43,8 +43,8 @@ def settle(draft: Draft, walks: list[Walk], changes: Changes) -> None:
             fates[name] = None
     for folder, count in emptied.items():
         changes.skipped.append(
-            f"{folder}: it is empty now, as a share is that is not mounted, so its {count:,} "
-            f"indexed files are kept; if they are gone, run {draft.removal_command(folder)}"
+            f"{folder}: it is empty now, and may be a share that is not mounted, so the index keeps "
+            f"what it had ({count:,} files); if that is gone, run {draft.removal_command(folder)}"
         )
     _apply(draft, fates, changes)
 

@@ -59,6 +59,7 @@ def restored(root: Path) -> tuple[Manifest, list[str]]:
     if not manifest.generation:
         replace_file(root / SPARE, manifest.encoded())
         return manifest, []
+    _log.warning("%s, and is made anew from %s.", _loss(root), SPARE if spare else ARCHIVES)
     _set_aside_others(root, manifest)
     manifest.publish(root)
     return manifest, [str(root / MANIFEST)]
