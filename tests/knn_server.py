@@ -35,7 +35,7 @@ def search(body, held, mappings):
         for cosine, document in scored
     ]
     found = {"total": {"value": len(hits)}, "hits": hits[: body.get("size")]}
-    return {"hits": found, "timed_out": False, "_shards": SHARDS, "_scroll_id": "1"}
+    return {"hits": found, "timed_out": False, "_shards": SHARDS}
 
 
 def bulk(lines, held):
@@ -58,8 +58,6 @@ def knn_server():
             assert created["settings"]["index.knn"]
         if verb == "_bulk":
             return bulk(lines, held)
-        if verb == "_search":
-            return search(lines[0], held, created["mappings"])
         if verb == "_msearch":
             return {"responses": [search(body, held, created["mappings"]) for body in lines[1::2]]}
         if verb == "hopgraph":

@@ -16,7 +16,7 @@ from kb.urls import checked_url
 Json = dict[str, Any]
 Result = TypeVar("Result")
 _TIMEOUT = 20  # seconds
-_PAGE, _SCROLL_LIFE = 1000, "1m"
+_PAGE, _SCROLL_LIFE = 1000, "2m"
 _SAME_COPIES = {"preference": "hopgraph"}  # of the shards, so that every server gets one answer
 _WHOLE_INDEX = {"search_type": "dfs_query_then_fetch"}
 _INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,200}")  # never a pattern or a list
@@ -57,9 +57,15 @@ class Connection:
 
         return self.call(request) if bodies else []
 
-    def every(self, query: Json, read: Callable[[Json], Result]) -> list[Result]:
-        """Each matching document's stored fields, however many there are."""
-        return self.call(lambda: [read(hit["_source"]) for hit in self._scrolled(query)])
+    def every(self, query: Json, read: Callable[[Json], Result]) -> Iterator[Result]:
+        """Each matching document's stored fields. Scrolls are spared, since few are allowed."""
+        body = {"query": query, "sort": "_doc", "size": _PAGE}
+
+        def read_page(reply: Json) -> list[Result]:
+            return [read(hit["_source"]) for hit in reply["hits"]["hits"]]
+
+        [first] = self.search_each([body], read_page)
+        return iter(first) if len(first) < _PAGE else self._scrolled(body, read_page)
 
     def refresh(self) -> None:
         """Makes all that has been written searchable."""
@@ -72,16 +78,26 @@ class Connection:
             cause = "its disk is full; free some space" if is_full else "it is set to refuse that"
             raise ServiceError(f"{self.url} cannot be {'written' if is_full else 'used'}: {cause}")
 
-    def _scrolled(self, query: Json) -> Iterator[Json]:
-        body = {"query": query, "sort": "_doc", "size": _PAGE}
-        reply = self._whole(self.client.search(index=self.name, body=body, scroll=_SCROLL_LIFE))
-        while len(hits := reply["hits"]["hits"]) == _PAGE:
-            yield from hits
-            further = {"scroll_id": reply["_scroll_id"], "scroll": _SCROLL_LIFE}
-            reply = self._whole(self.client.scroll(body=further))
-        yield from hits
+    def _scrolled(self, body: Json, read: Callable[[Json], list[Result]]) -> Iterator[Result]:
+        """A page is never asked for twice, since the scroll may have moved on."""
+
+        def page(reply: Json) -> tuple[list[Result], Json]:
+            return read(self._whole(reply)), {"scroll_id": reply["_scroll_id"]}
+
+        def further() -> tuple[list[Result], Json]:
+            return page(self.client.scroll(body=scroll | {"scroll": _SCROLL_LIFE}))
+
+        found, scroll = self.call(
+            lambda: page(self.client.search(index=self.name, body=body, scroll=_SCROLL_LIFE))
+        )
+        while found:
+            yield from found
+            try:
+                found, scroll = self._once(further)
+            except Busy as busy:
+                raise ServiceError(f"{self.url} is busy ({busy}); try again") from busy
         with suppress(exceptions.TransportError):  # a reader may not, and it expires anyway
-            self.client.clear_scroll(body={"scroll_id": reply["_scroll_id"]})
+            self.client.clear_scroll(body=scroll)
 
     def _whole(self, reply: Json) -> Json:
         """A search that some shard did not answer would pass for one that found less."""

@@ -21,7 +21,7 @@ class RemoteCorrections:
         return next(iter(found), None)
 
     def every(self) -> list[Correction]:
-        return self._connection.every(term("kind", "correction"), self._read)
+        return list(self._connection.every(term("kind", "correction"), self._read))
 
     def put(self, correction: Correction) -> None:
         name, payload = _id_of(correction.question), json.dumps([FORMAT, asdict(correction)])

@@ -176,7 +176,7 @@ class RemoteDraft(Draft):
 
 def published_passages(connection: Connection, source: str) -> Iterator[Passage]:
     own = {"bool": {"filter": [term("kind", "passage"), term("source", digest(source))]}}
-    return iter(connection.every(own, lambda f: passage_from_json(f["payload"])))
+    return connection.every(own, lambda f: passage_from_json(f["payload"]))
 
 
 def sources_of(connection: Connection, document: str) -> set[str]:

@@ -242,7 +242,7 @@ def test_other_stems_are_refused_until_add_has_sent_them_again(docs, url, monkey
         index.current()
     index.add(Additions(repair=True))
     for field, stem in (("called", "quay"), ("caption", "b")):
-        assert len(index._connection.every({"terms": {field: [stem]}}, dict)) == 1
+        assert len([*index._connection.every({"terms": {field: [stem]}}, dict)]) == 1
     assert index.current().size == 3
 
 
