@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 from torch.nn import Module
 
@@ -52,7 +52,8 @@ def write_stored(stored: Stored, name: str, base: str, folder: Path) -> None:
     plain = {key: value.detach().cpu().contiguous() for key, value in stored.tensors.items()}
     stated = {"hopgraph_format": str(FORMAT), "network": name, "base": base}
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(plain, folder / f"{name}.draft", stated | {"features": json.dumps(stored.features)})
+    content = save(plain, stated | {"features": json.dumps(stored.features)})
+    (folder / f"{name}.draft").write_bytes(content)  # `save_file` would keep it to its owner
     (folder / f"{name}.draft").replace(folder / f"{name}.safetensors")
 
 

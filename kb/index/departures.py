@@ -43,8 +43,9 @@ def settle(draft: Draft, walks: list[Walk], changes: Changes) -> None:
             fates[name] = None
     for folder, count in emptied.items():
         changes.skipped.append(
-            f"{folder}: it is empty now, and may be a share that is not mounted, so the index keeps "
-            f"what it had ({count:,} files); if that is gone, run {draft.removal_command(folder)}"
+            f"{folder}: it is empty now, and may be a share that is not mounted, so the index "
+            f"keeps what it had ({count:,} files); if that is gone, run "
+            f"{draft.removal_command(folder)}"
         )
     _apply(draft, fates, changes)
 

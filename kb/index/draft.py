@@ -22,6 +22,8 @@ class Draft(ABC):
             name: replace(source, counts=dict(source.counts))
             for name, source in published.sources.items()
         }
+        stated = (source.fingerprint.split(maxsplit=1) for source in self.sources.values())
+        self.encodings = dict(pair for pair in stated if len(pair) == 2)  # by a file's digest
         self._embed: Embed | None = None
         self._vectors_asked: bool | None = None
 

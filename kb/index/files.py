@@ -30,9 +30,11 @@ def add_file(
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     name, known = str(path), draft.sources.get(str(path))
+    # Without a stated encoding, a file keeps the one that it was read with, even if it has moved.
     if known and known.fingerprint.startswith(digest):
-        # Without a stated encoding, a file keeps the one that it was read with.
         encoding = encoding or known.fingerprint.partition(" ")[2]
+    else:
+        encoding = encoding or draft.encodings.get(digest)
     fingerprint = f"{digest} {encoding or ''}".rstrip()
     is_current = known and not anew and (known.reader == readers.VERSION or is_rdf(path))
     if known and known.fingerprint == fingerprint and is_current:

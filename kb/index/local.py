@@ -66,15 +66,22 @@ class LocalIndex:
         from kb.index.archive import read_passages
         from kb.index.targets import chosen_passages
 
-        manifest = published(self.root)
+        stamp, manifest = self._stamp(), published(self.root)
         store = cache(lambda: self._passage_store(manifest))
-        yield from chosen_passages(
-            manifest.sources,
-            targets,
-            lambda name: read_passages(self.root, manifest.sources[name]),
-            lambda document: store().sources_of(document),
-            resolve,
-        )
+        try:
+            yield from chosen_passages(
+                manifest.sources,
+                targets,
+                lambda name: read_passages(self.root, manifest.sources[name]),
+                lambda document: store().sources_of(document),
+                resolve,
+            )
+        except StoreError as error:
+            if self._stamp() == stamp:
+                raise
+            raise StoreError(
+                f"the index at {self.root} changed as it was read; try again"
+            ) from error
 
     def triples(self) -> Iterator[str]:
         tables = self.current().tables

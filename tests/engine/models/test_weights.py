@@ -12,7 +12,7 @@ from torch.nn import Sequential
 from torch.testing import assert_close
 
 from engine.models.text_models import TextModels
-from engine.models.weights import load_weights, save_weights
+from engine.models.weights import Stored, load_weights, save_weights, write_stored
 from kb.errors import ModelError
 from nn.features import AddedHead, FeatureLinear, Features
 from nn.system2 import NODE_FEATURES
@@ -88,3 +88,9 @@ def test_a_file_that_does_not_match_gets_one_line(system2, change, cause):
     with pytest.raises(ModelError, match=f"^.*{cause}.*$") as refusal:
         TextModels(system2.parent).trainable_system2()
     assert str(system2) in str(refusal.value)
+
+
+def test_whoever_may_read_other_new_files_may_read_new_weights(tmp_path):
+    write_stored(Stored({"bias": torch.zeros(1)}, {}), "reader", "base", tmp_path)
+    (other := tmp_path / "other").touch()
+    assert (tmp_path / "reader.safetensors").stat().st_mode == other.stat().st_mode

@@ -213,3 +213,10 @@ def test_with_no_fingerprint_the_version_that_wrote_a_store_tells(filled, caplog
     stores = health.for_reading(filled.root, manifest).stores
     assert (stores["names"] == manifest.stores["names"]) == (writer == b'"minor":')
     assert stores["passages"] == manifest.stores["passages"]
+
+
+def test_an_archive_that_a_writer_has_swept_away_is_not_called_damaged(filled, handbook):
+    next(passages := filled.passages([]))
+    LocalIndex(filled.root).remove([str(handbook)])
+    with pytest.raises(StoreError, match="changed as it was read"):
+        list(passages)

@@ -155,3 +155,10 @@ def test_a_link_to_itself_is_an_error_and_can_be_removed(filled, handbook, tmp_p
     (handbook / "leave.md").unlink()
     (handbook / "leave.md").symlink_to(handbook / "leave.md")
     assert filled.remove([str(handbook / "leave.md")]).removed == [str(handbook / "leave.md")]
+
+
+def test_a_moved_file_keeps_the_encoding_that_was_stated(handbook, tmp_path):
+    (handbook / "note.txt").write_bytes("Привет, мир.".encode("koi8-r"))
+    (index := LocalIndex(tmp_path / "index")).add(Additions([handbook], encoding="koi8-r"))
+    index.add(Additions([handbook.rename(tmp_path / "m2")]))
+    assert [p.text for p in index.passages([str(tmp_path / "m2/note.txt")])] == ["Привет, мир."]
