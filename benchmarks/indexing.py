@@ -1,5 +1,6 @@
 """How `add` and a question scale: indexing.py [LARGEST_CORPUS]. Needs bm25s and PyStemmer."""
 
+import json
 import re
 import shutil
 import sys
@@ -59,14 +60,21 @@ def fresh(name: str) -> Path:
     return WORK / name
 
 
+def removing(size: int, index: Path) -> str:
+    (note := WORK / "note.txt").write_text("The van is green.")
+    cost(HOPGRAPH, "add", note, "--index", index, "--no-vectors")
+    with corpus(size).open() as lines:
+        targets = {"a file": note, "a record": json.loads(next(lines))["id"]}
+    costs = {what: cost(HOPGRAPH, "remove", own, "--index", index) for what, own in targets.items()}
+    return ", ".join(f"{what} {spent.seconds:.1f} s" for what, spent in costs.items())
+
+
 def adding() -> None:
-    for size in (1, 10_000, 100_000):
+    for size in (1, 10_000, 100_000, 1_000_000):
         ours = cost(HOPGRAPH, "add", corpus(size), "--index", fresh("scratch"), "--no-vectors")
-        removal = cost(
-            HOPGRAPH, "remove", read(corpus(size))[-1]["id"], "--index", WORK / "scratch"
-        )
+        removal = removing(size, WORK / "scratch")
         theirs = cost(sys.executable, "-c", BM25S, corpus(size), fresh("scratch"))
-        print(f"{size:,} passages: add {ours}; bm25s {theirs}; remove one {removal}", flush=True)
+        print(f"{size:,} passages: add {ours}; bm25s {theirs}; remove {removal}", flush=True)
 
 
 def syncing() -> None:

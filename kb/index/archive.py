@@ -3,13 +3,14 @@
 import gzip
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedWriter
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
 
+import orjson
 from pyoxigraph import RdfFormat, Triple, parse, serialize
 
 from kb.errors import StoreError, gist
@@ -27,6 +28,18 @@ def archive_passages(root: Path, passages: Iterable[Passage]) -> Source:
     with _new_archive(root, "jsonl") as (name, lines):
         written = (p for p in passages if lines.write(passage_to_json(p) + b"\n"))
         return Source(name, passage_counts(written))
+
+
+def archive_without(root: Path, source: Source, documents: Collection[str]) -> Source:
+    """A copy. Its lines are not made into passages, which would take most of the time."""
+    gone = []
+    with _new_archive(root, "jsonl") as (name, copy):
+        for line in _lines(root / source.archive):
+            if orjson.loads(line)["document"] in documents:
+                gone.append(passage_from_json(line))
+            else:
+                copy.write(line)
+    return Source(name, {what: source.counts[what] - n for what, n in passage_counts(gone).items()})
 
 
 def passage_counts(passages: Iterable[Passage]) -> dict[str, int]:
@@ -75,10 +88,7 @@ def read_passages(root: Path, source: Source) -> Iterator[Passage]:
 
 def passages_only_in(root: Path, source: Source, other: Source | None) -> Iterator[Passage]:
     """Those that the other version of a source lacks. The rest are not even parsed."""
-    shared: set[int] = set()
-    if other:
-        with reading(root / other.archive) as lines:
-            shared.update(map(hash, lines))
+    shared = set(map(hash, _lines(root / other.archive))) if other else set()
     with reading(root / source.archive) as lines:
         yield from (passage_from_json(line) for line in lines if hash(line) not in shared)
 
@@ -107,6 +117,11 @@ def reading(archive: Path) -> Iterator[IO[bytes]]:
         raise StoreError.of_damage(archive, "it is missing") from error
     except (OSError, EOFError, zlib.error, ValueError, TypeError, SyntaxError) as error:
         raise StoreError.of_damage(archive, gist(error)) from error
+
+
+def _lines(archive: Path) -> Iterator[bytes]:
+    with reading(archive) as lines:
+        yield from lines
 
 
 def _triples(path: Path) -> Iterator[Triple]:

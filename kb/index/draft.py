@@ -3,11 +3,11 @@
 import os
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kb.index.archive import read_passages
+from kb.index.archive import archive_without, read_passages
 from kb.index.manifest import Manifest, Source
 from kb.passage import Passage
 from kb.vectors import Embed
@@ -34,6 +34,10 @@ class Draft(ABC):
     def passages(self, source: str) -> Iterator[Passage]:
         known = self.sources.get(source)
         return read_passages(self.root, known) if known else iter(())
+
+    def without(self, source: str, documents: Collection[str]) -> Source:
+        """What is left of a source. It mirrors no file."""
+        return archive_without(self.root, self.sources[source], documents)
 
     def removal_command(self, target: str) -> str:
         return f"`{shlex.join(['hopgraph', 'remove', target, '--index', self._location])}`"

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 
 from kb.errors import InputError
-from kb.index.archive import archive_passages
 from kb.index.changes import Changes
 from kb.index.draft import Draft
 from kb.index.targets import Names
@@ -32,9 +32,7 @@ def remove(draft: Draft, targets: Iterable[str]) -> Changes:
     for source in whole:
         del draft.sources[source]
     for source in sorted(partly.keys() - whole):
-        kept = (p for p in draft.passages(source) if p.document not in partly[source])
-        given = draft.sources[source].given
-        draft.sources[source] = archive_passages(draft.root, kept)
-        draft.sources[source].given = given
+        left = draft.without(source, partly[source])
+        draft.sources[source] = replace(left, given=draft.sources[source].given)
         changes.removed += sorted(partly[source])
     return changes

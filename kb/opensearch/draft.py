@@ -1,14 +1,14 @@
 """Applies a sync to OpenSearch, in an order that the next `add` can complete if it is cut off."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from kb.errors import InputError, ServiceError
 from kb.http import Busy
-from kb.index.archive import read_names
+from kb.index.archive import archive_passages, read_names
 from kb.index.draft import Draft
 from kb.index.manifest import Manifest, Source
 from kb.index.vector_stores import Plan, plan_vectors
@@ -54,6 +54,10 @@ class RemoteDraft(Draft):
         if self._is_only_published(source):
             return published_passages(self._connection, source)
         return super().passages(source)
+
+    def without(self, source: str, documents: Collection[str]) -> Source:
+        kept = (passage for passage in self.passages(source) if passage.document not in documents)
+        return archive_passages(self.root, kept)
 
     def publish(self, header: Header) -> Header:
         """A source has no fingerprint while it changes, so that a cut-off change is made again."""

@@ -25,7 +25,7 @@ def inner_suffix(path: Path) -> str:
 def opened(path: Path) -> Iterator[BufferedReader]:
     """The unpacked bytes, without UTF-8's byte-order mark."""
     unpack = _UNPACKERS.get(path.suffix.lower())
-    with BufferedReader(unpack(path)) if unpack else path.open("rb") as file:
+    with BufferedReader(unpack(path), 1 << 18) if unpack else path.open("rb") as file:
         if file.peek(3).startswith(codecs.BOM_UTF8):
             file.read(3)
         yield file

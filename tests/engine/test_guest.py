@@ -11,7 +11,7 @@ from tests.shop import write_files
 
 # In a process of its own, since the models load only once.
 HOST = """
-import csv, gc, json, logging, random, sys
+import csv, gc, json, logging, multiprocessing, random, sys
 import numpy, psutil, torch, transformers
 from huggingface_hub.utils import are_progress_bars_disabled
 
@@ -24,6 +24,7 @@ def settings():
         "threads": torch.get_num_threads(),
         "verbosity": transformers.logging.get_verbosity(),
         "bars": [transformers.logging.is_progress_bar_enabled(), are_progress_bars_disabled()],
+        "start method": multiprocessing.get_start_method(allow_none=True),
         "csv": csv.field_size_limit(),
         "logging": [len(logging.root.handlers), logging.getLogger("opensearch").propagate],
     }
