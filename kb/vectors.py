@@ -24,7 +24,7 @@ Records = NDArray[np.void]
 _SCALE = 400  # no number of a unit vector this long is much above 0.3
 _SCANNED = 8192  # rows at a time, so that memory stays flat
 PROBE = "The harbour office renews 240 mooring permits each March."  # its vector tells the model
-_SAME_MODEL = 0.97  # a cosine; one model's precisions agree to 0.99, and its relatives to 0.8
+_SAME_MODEL = 0.97  # a cosine; the model's precisions agree to 0.999, and its kin to under 0.8
 
 
 def embedded_text(passage: Passage) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from kb.errors import InputError
 from kb.index.changes import Changes
 from kb.index.draft import Draft
-from kb.index.targets import Names
+from kb.index.targets import Names, real_path
 
 
 def remove(draft: Draft, targets: Iterable[str]) -> Changes:
@@ -19,7 +19,7 @@ def remove(draft: Draft, targets: Iterable[str]) -> Changes:
     givens = Names(by_given)
     for target in targets:
         files, holders = names.meant_by(target), draft.sources_of(target)
-        if target and not files:  # through a link that has since been changed
+        if not files and not holders and _passes_a_link(target):  # it may have led elsewhere
             files = [by_given[given] for given in givens.within(os.path.abspath(target))]
         if not files and not holders:
             raise InputError(f"the index has no file, folder or document id {target!r}")
@@ -36,3 +36,7 @@ def remove(draft: Draft, targets: Iterable[str]) -> Changes:
         draft.sources[source] = replace(left, given=draft.sources[source].given)
         changes.removed += sorted(partly[source])
     return changes
+
+
+def _passes_a_link(target: str) -> bool:
+    return str(real_path(target)) != os.path.abspath(target)

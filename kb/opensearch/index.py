@@ -1,4 +1,4 @@
-"""An index in OpenSearch, as the rest of hopgraph uses it. Nothing is kept between questions."""
+"""An index in OpenSearch, as the rest of hopgraph uses it. No content is kept here."""
 
 import logging
 from collections.abc import Iterator

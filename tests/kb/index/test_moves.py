@@ -162,3 +162,18 @@ def test_a_moved_file_keeps_the_encoding_that_was_stated(handbook, tmp_path):
     (index := LocalIndex(tmp_path / "index")).add(Additions([handbook], encoding="koi8-r"))
     index.add(Additions([handbook.rename(tmp_path / "m2")]))
     assert [p.text for p in index.passages([str(tmp_path / "m2/note.txt")])] == ["Привет, мир."]
+
+
+def test_an_index_that_moved_alone_removes_nothing_for_its_new_neighbours(filled, tmp_path):
+    (neighbour := tmp_path / "elsewhere/m1").mkdir(parents=True)
+    index = LocalIndex(filled.root.rename(tmp_path / "elsewhere/index"))
+    with pytest.raises(InputError, match="has no file"):
+        index.remove([str(neighbour)])
+
+
+def test_a_link_that_has_changed_still_names_what_it_gave(handbook, tmp_path):
+    (link := tmp_path / "current").symlink_to(handbook)
+    (index := LocalIndex(tmp_path / "index")).add(Additions([link]))
+    link.unlink()
+    link.symlink_to(tmp_path / "v2")
+    assert len(index.remove([str(link)]).removed) == 4
