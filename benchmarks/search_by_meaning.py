@@ -7,7 +7,6 @@ from statistics import fmean
 
 import numpy as np
 from sets import gold_file
-from transformers import BertModel
 
 from engine.models.base_models import PINNED
 from engine.models.embedding import embed
@@ -23,7 +22,7 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 def static(corpus: Sequence[str]) -> Embed:
     """The mean of MiniLM's own token vectors, weighted by rarity. No layer is run."""
     tokenizer = PINNED.parser.tokenizer()
-    table = PINNED.parser.network(BertModel).embeddings.word_embeddings.weight.detach().numpy()
+    table = PINNED.parser.network("BertModel").embeddings.word_embeddings.weight.detach().numpy()
     seen = np.concatenate([np.unique(tokenizer.encode(text).ids) for text in corpus])
     weighted = table * np.log(len(corpus) / (1 + np.bincount(seen, minlength=len(table))))[:, None]
 

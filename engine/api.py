@@ -1,13 +1,15 @@
 """The Python interface. Importing it loads no model, and not even torch."""
 
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Union
 
+from engine import turns
+from engine._light_import import import_pyg
 from engine.answers import UNKNOWN, Answer
 from engine.listing import shown
 from engine.questions import (
@@ -39,7 +41,6 @@ Context = str | PathLike[str] | list[Document] | list[str]
 Result = TypeVar("Result")
 
 MIN_CONFIDENCE = 0.55  # chosen on the `tune` splits; see docs/results.md
-_answering = threading.Lock()  # every engine of a process shares the models and their caches
 
 
 class Engine:
@@ -183,11 +184,12 @@ class Engine:
     def answer_many(
         self, questions: Iterable[str | Document], *, min_confidence: float | None = None
     ) -> list[Answer]:
-        """Each question is a string, or `{"question", "id"?, "context"?}`."""
+        """Each question is a string, or `{"question", "id"?, "context"?}`. Several run at once."""
         if isinstance(questions, str):
             raise InputError("answer_many takes a list of questions; use answer for one")
         lines = (q if isinstance(q, Mapping) else {"question": q} for q in questions)
-        return [self._answer_line(line, min_confidence) for line in lines]
+        each = map if self._sources.has_users_graph else turns.overlapped  # it may have one thread
+        return list(each(partial(self._answer_line, min_confidence=min_confidence), lines))
 
     def correct(
         self, question: str, answer: str | None, *, source: Location | None = None
@@ -204,7 +206,7 @@ class Engine:
 
     def withdraw(self, question: str) -> None:
         """Deletes the question's correction."""
-        self._book().withdraw(checked_text(question))
+        self._in_turn(partial(self._book().withdraw, checked_text(question)))
 
     def corrections(self, *, as_labels: bool = False) -> list[dict[str, Any]]:
         """All of them; or those that hold, as the labelled questions of `eval` and `train`."""
@@ -223,7 +225,7 @@ class Engine:
         return self._sources.is_demo and self._context is None
 
     def close(self) -> None:
-        with _answering:
+        with turns.alone():
             self._sources.close()
 
     def __enter__(self) -> Self:
@@ -233,10 +235,11 @@ class Engine:
         self.close()
 
     def _in_turn(self, attempt: Callable[[], Result]) -> Result:
-        with _answering:
-            try:
+        try:
+            with turns.shared():
                 return attempt()
-            except StoreError:  # damage, or a writer swept the generation away under the question
+        except StoreError:  # damage, or a writer swept the generation away under the question
+            with turns.alone():
                 self._sources.check()
                 return attempt()
 
@@ -266,6 +269,7 @@ class Engine:
         return [hit.passage for hit in hits]
 
     def _router(self, knowledge: Knowledge) -> "Router":
+        import_pyg()
         from engine.routing import Router
 
         if knowledge not in self._routers:

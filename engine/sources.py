@@ -56,6 +56,7 @@ class Sources:
         is_outside = self._has_outside_facts or self._wiki is not None
         self._named = index or (None if is_outside else os.environ.get("HOPGRAPH_INDEX"))
         self.is_demo = not self._named and not is_outside
+        self.has_users_graph = graph is not None
         self._connected: dict[str | None, KnowledgeBase] = {}
         self._described: Tables | None = None
 

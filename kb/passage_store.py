@@ -58,6 +58,9 @@ def passage_from_json(line: bytes) -> Passage:
     return Passage(**stated)
 
 
+_remembered = lru_cache(maxsize=512)(passage_from_json)  # with the stems that it has worked out
+
+
 class PassageStore:
     def __init__(self, searcher: Searcher, vectors: VectorStore | None = None) -> None:
         self._searcher, self._schema, self._vectors = searcher, searcher.schema, vectors
@@ -188,7 +191,7 @@ class PassageStore:
         return Query.term_query(self._schema, field, value, index_option="freq")
 
     def _load(self, address: DocAddress) -> Passage:
-        return passage_from_json(self._searcher.stored(address, "passage"))
+        return _remembered(self._searcher.stored(address, "passage"))
 
 
 def place_of(passage: Passage) -> Place:

@@ -22,7 +22,6 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]  # [texts, DIM] of length
 Records = NDArray[np.void]
 
 _SCALE = 400  # no number of a unit vector this long is much above 0.3
-_SCANNED = 8192  # rows at a time, so that memory stays flat
 PROBE = "The harbour office renews 240 mooring permits each March."  # its vector tells the model
 _SAME_MODEL = 0.97  # a cosine; the model's precisions agree to 0.999, and its kin to under 0.8
 
@@ -114,7 +113,7 @@ def nearest(
     vectors: NDArray[np.int8], wanted: NDArray[np.float32], limit: int
 ) -> Iterable[tuple[int, float]]:
     """Rows and their cosines, nearest first. Exact, since 50,000 rows take some milliseconds."""
-    starts = range(0, len(vectors), _SCANNED)
-    cosines = np.concatenate([vectors[n : n + _SCANNED] @ wanted for n in starts]) / _SCALE
+    # Not `@`, whose threads go on spinning, and halve the speed of the model that runs next.
+    cosines = np.einsum("rd,d->r", vectors, wanted) / _SCALE
     best = np.argpartition(-cosines, min(limit, len(cosines) - 1))[:limit]
     return sorted(zip(best.tolist(), cosines[best].tolist(), strict=True), key=lambda x: -x[1])

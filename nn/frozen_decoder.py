@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
-from torch.nn import Module, ModuleList, Parameter
+from torch.nn import Module, Parameter
 
 from nn.t5_layers import (
-    CrossAttention,
-    FeedForward,
-    Norm,
-    SelfAttention,
+    DecoderBlock,
+    Layers,
+    Stack,
     Weights,
     block_names,
     distance_buckets,
     distance_table,
+    final_norm,
     stacked,
 )
 
@@ -23,44 +23,46 @@ _START = 0  # the token that an answer follows
 Answers = Sequence[Sequence[int]]
 
 
-class Block(Module):
-    def __init__(self, weights: Weights, name: str, heads: int) -> None:
-        super().__init__()
-        self.attend = SelfAttention(weights, f"{name}.0")
-        self.consult = CrossAttention(weights, f"{name}.1", heads)
-        self.feed = FeedForward(weights, f"{name}.2")
-
-    def forward(self, x: Tensor, bias: Tensor, states: Tensor) -> Tensor:
-        changed: Tensor = self.feed(self.consult(self.attend(x, bias), states))
-        return changed
+class _LogOdds(Module):
+    def forward(self, logits: Tensor) -> Tensor:
+        return logits.float().log_softmax(-1)
 
 
 class FrozenDecoder(Module):
     """All the answers go through as one sequence, in which none can see another."""
 
     def __init__(
-        self, weights: Weights, words: Callable[[Tensor], Tensor], dtype: torch.dtype
+        self,
+        weights: Weights,
+        words: Callable[[Tensor], Tensor],
+        dtype: torch.dtype,
+        layers: Layers | None = None,
     ) -> None:
-        """`words` gives the encoder's token vectors, which the decoder shares."""
+        """`words` gives the encoder's token vectors. `layers` stand in for all that follows."""
         super().__init__()
         self._words = words
         self.distance_bias = Parameter(distance_table(weights, "decoder").to(dtype))
         heads, names = self.distance_bias.shape[1], block_names(weights, "decoder")
-        self.blocks = ModuleList(Block(weights, name, heads).to(dtype) for name in names)
-        self.norm = Norm(weights, "decoder.final_layer_norm").to(dtype)
-        self.vocabulary = stacked(weights, "lm_head").to(dtype)
+        self.layers = layers or Stack(
+            (DecoderBlock(weights, name, heads).to(dtype) for name in names),
+            final_norm(weights, "decoder").to(dtype),
+            stacked(weights, "lm_head").to(dtype),
+            _LogOdds(),
+        )
         self.requires_grad_(False)
 
     def forward(self, states: Tensor, answers: Answers) -> Tensor:
         """The encoder's [tokens, dim], and each answer's ids, to [answers] log-likelihoods."""
+        wanted = torch.tensor([[token] for answer in answers for token in answer])
+        odds = self.layers(*self.inputs(states, answers))
+        by_token = odds.gather(1, wanted.to(odds.device))
+        return torch.stack([own.sum() for own in by_token.split(list(map(len, answers)))])
+
+    def inputs(self, states: Tensor, answers: Answers) -> tuple[Tensor, Tensor, Tensor]:
+        """What the first block takes."""
         before = torch.tensor([token for answer in answers for token in (_START, *answer[:-1])])
         bias = self._position_bias(answers)
-        x, states = self._words(before).to(bias), states.to(bias)
-        for block in self.blocks:
-            x = block(x, bias, states)
-        wanted = torch.tensor([[token] for answer in answers for token in answer], device=x.device)
-        by_token = self.vocabulary(self.norm(x)).float().log_softmax(1).gather(1, wanted)
-        return torch.stack([own.sum() for own in by_token.split(list(map(len, answers)))])
+        return self._words(before).to(bias), bias, states.to(bias)
 
     def _position_bias(self, answers: Answers) -> Tensor:
         table = self.distance_bias

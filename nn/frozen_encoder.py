@@ -4,63 +4,42 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn import Embedding, Module, ModuleList, Parameter
+from torch.nn import Module, Parameter
 
-from nn.int8 import quantise
 from nn.t5_layers import (
-    FeedForward,
-    Norm,
-    SelfAttention,
+    EncoderBlock,
+    Layers,
+    Stack,
     Weights,
     block_names,
     distance_buckets,
     distance_table,
+    final_norm,
 )
 
 
-class Block(Module):
-    def __init__(self, weights: Weights, name: str) -> None:
-        super().__init__()
-        self.attend = SelfAttention(weights, f"{name}.0")
-        self.feed = FeedForward(weights, f"{name}.1")
-
-    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
-        changed: Tensor = self.feed(self.attend(x, bias))
-        return changed
-
-
 class FrozenEncoder(Module):
-    def __init__(self, weights: Weights, dtype: torch.dtype, int8_for: Sequence[int] = ()) -> None:
-        """Takes a T5 1.1 checkpoint's tensors and, to use eight bits, some typical token ids."""
+    def __init__(self, weights: Weights, dtype: torch.dtype, layers: Layers | None = None) -> None:
+        """Takes a T5 1.1 checkpoint's tensors. `layers` stand in for its blocks and last norm."""
         super().__init__()
-        words = weights["shared.weight"]
-        self.embedding = Embedding(len(words), words.shape[1], _weight=words)
+        self.embedding = Parameter(weights["shared.weight"])
         self.distance_bias = Parameter(distance_table(weights, "encoder").to(dtype))
-        self.norm = Norm(weights, "encoder.final_layer_norm").to(dtype)
-        self.dim, self.blocks = words.shape[1], ModuleList()
+        self.dim = self.embedding.shape[1]
+        blocks = (EncoderBlock(weights, name).to(dtype) for name in block_names(weights, "encoder"))
+        self.layers = layers or Stack(blocks, final_norm(weights, "encoder").to(dtype))
         self.requires_grad_(False)
-        sample = self._embedded(int8_for) if int8_for else None
-        for name in block_names(weights, "encoder"):  # one at a time, so floats never pile up
-            block = Block(weights, name).to(dtype).requires_grad_(False)
-            if sample is not None:
-                sample = quantise(block, sample, self._position_bias(len(sample)))
-            self.blocks.append(block)
 
     def forward(self, ids: Sequence[int]) -> Tensor:
         """[tokens, dim]."""
-        x, bias = self._embedded(ids), self._position_bias(len(ids))
-        for block in self.blocks:
-            x = block(x, bias)
-        states: Tensor = self.norm(x)
-        return states
+        return self.layers(*self.inputs(ids))
+
+    def inputs(self, ids: Sequence[int]) -> tuple[Tensor, Tensor]:
+        """What the first block takes."""
+        return self.words(torch.tensor(ids)).to(self.distance_bias), self._position_bias(len(ids))
 
     def words(self, ids: Tensor) -> Tensor:
         """Token vectors without context, so that the same word always looks the same."""
-        vectors: Tensor = self.embedding(ids.to(self.distance_bias.device))
-        return vectors.float()
-
-    def _embedded(self, ids: Sequence[int]) -> Tensor:
-        return self.words(torch.tensor(ids)).to(self.distance_bias.dtype)
+        return self.embedding[ids.to(self.embedding.device)].float()
 
     def _position_bias(self, length: int) -> Tensor:
         offsets, each_side = torch.arange(1 - length, length), len(self.distance_bias) // 2

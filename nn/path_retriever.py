@@ -1,15 +1,16 @@
 """The recurrent path retriever of Asai et al. (2020), with a cheap first stage before it."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor
 from torch.nn import GELU, Dropout, Linear, Module, Parameter, Sequential
 from torch.nn.functional import normalize
 
 from graphs.link_finder import Via
 from nn.features import FeatureLinear, Features
+from nn.padding import padded, padded_batches
 
 MAX_PASSAGES = 4
 _PATH = (
@@ -47,6 +48,15 @@ STEP_FEATURES = Features(
 _ADAPTED = ["query", "key", "value", "dense"]
 _RANK = 16
 _FIRST_SCALE = 0.25  # tempers the base model's logits, which run from -11 to 11
+_BATCH = 6  # pairs of like length; a larger batch would be mostly padding
+
+
+class TokenPair(NamedTuple):
+    ids: Sequence[int]
+    segments: Sequence[int]
+
+
+PairEncoder = Callable[[Sequence[TokenPair]], Tensor]  # to [pairs, dim]
 
 
 class PathState(Module):
@@ -87,20 +97,15 @@ class PathRetriever(Module):
     `shortlist` sees only those features, and chooses which passages are worth encoding.
     """
 
-    def __init__(self, cross_encoder: Any) -> None:
+    def __init__(self, encode: PairEncoder, first_state: Tensor) -> None:
+        """`encode` gives one vector w for each (question, passage) pair."""
         super().__init__()
-        adapters = LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=_ADAPTED)
-        self.encoder = inject_adapter_in_model(adapters, cross_encoder.bert)
-        self.state = PathState(_FIRST_SCALE * cross_encoder.classifier.weight.detach()[0])
-        self.end_of_evidence = Parameter(torch.zeros_like(self.state.initial))
+        self.encode = encode
+        self.state = PathState(first_state)
+        self.end_of_evidence = Parameter(torch.zeros_like(first_state))
         self.shortlist = FeatureScorer(STEP_FEATURES, 96)
         self.step_bias = FeatureScorer(STEP_FEATURES, 96)
         self.end_bias = FeatureScorer(PATH_FEATURES, 32)
-
-    def encode(self, ids: Tensor, segments: Tensor, mask: Tensor) -> Tensor:
-        """[pairs, tokens] to one vector w for each (question, passage) pair."""
-        vectors: Tensor = self.encoder(ids, mask, segments).pooler_output
-        return vectors.float()
 
     def step_logits(self, state: Tensor, passages: Tensor, bias: Tensor) -> Tensor:
         """[dim], [candidates, dim] and [candidates], from `step_bias`, to [candidates]."""
@@ -110,10 +115,30 @@ class PathRetriever(Module):
         logit: Tensor = self.end_of_evidence @ state + self.end_bias(features)
         return logit
 
-    def merge_adapters(self, dtype: torch.dtype) -> None:
-        """Makes inference as fast as the base model's. The network cannot be trained afterwards."""
+
+class AdaptedRetriever(PathRetriever):
+    """With its encoder in torch, under adapters that can be trained."""
+
+    def __init__(self, cross_encoder: Any) -> None:
+        from peft import LoraConfig, inject_adapter_in_model  # it takes seconds
+
+        super().__init__(self._pooled, _FIRST_SCALE * cross_encoder.classifier.weight.detach()[0])
+        adapters = LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=_ADAPTED)
+        self.encoder = inject_adapter_in_model(adapters, cross_encoder.bert)
+
+    def merged(self, dtype: torch.dtype) -> Self:
+        """As fast as the base model. The network cannot be trained afterwards."""
         for name, module in list(self.encoder.named_modules()):
             if hasattr(module, "base_layer"):
                 module.merge()
                 self.encoder.set_submodule(name, module.base_layer)
         self.encoder.to(dtype)
+        return self.eval().requires_grad_(False)
+
+    def _pooled(self, pairs: Sequence[TokenPair]) -> Tensor:
+        device, order, vectors = self.end_of_evidence.device, [], []
+        for numbers, ids, mask in padded_batches([pair.ids for pair in pairs], _BATCH, device):
+            segments = padded([pairs[number].segments for number in numbers], device)
+            vectors.append(self.encoder(ids, mask, segments).pooler_output.float())
+            order += numbers
+        return torch.cat(vectors)[torch.tensor(order).argsort()]

@@ -92,8 +92,9 @@ class Reader(Module):
         x = self.project(states) + sum(table(marks[..., n]) for n, table in enumerate(self.marks))
         x = (x + self.settings(one_hot(marks[..., -1], len(Setting)).to(x))) * present[..., None]
         x = x + self.nearby(x.transpose(1, 2)).transpose(1, 2)
+        padding = None if present.all() else ~present  # a mask slows the layers by half
         for layer in self.layers:
-            x = layer(x, src_key_padding_mask=~present)
+            x = layer(x, src_key_padding_mask=padding)
         x = self.norm(x).float()
         asked = marks[..., 0] == TokenRole.QUESTION
         pooled = torch.cat(

@@ -1,30 +1,34 @@
-"""The small frozen encoder that gives questions and labels their vectors."""
+"""The small frozen encoder that gives questions, labels and passages their vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import Module
 from torch.nn.functional import normalize
-from torch.nn.utils.rnn import pad_sequence
+
+from nn.padding import padded_batches
 
 MEANING = 384  # the width of a text's vector
 TOKEN = 2 * MEANING
-_EARLY_LAYER = 2  # the last layer's tokens all say much the same; an early one's still differ
+TOKEN_LAYERS = (2, 6)  # the last layer's tokens all say much the same; an early one's still differ
+_BATCH = 24
+
+Sequences = Sequence[Sequence[int]]
+SentenceEncoder = Callable[[Sequences], list[Tensor]]  # each text's [tokens, width] states
 
 
-class SentenceEncoder(Module):
-    def __init__(self, bert: Any) -> None:
-        super().__init__()
-        self.bert = bert.eval().requires_grad_(False)
+@torch.no_grad()
+def token_states(bert: Any, layers: Sequence[int], sequences: Sequences) -> list[Tensor]:
+    """The states after those numbers of layers, side by side."""
+    found = {}
+    for numbers, ids, mask in padded_batches(sequences, _BATCH, bert.device):
+        hidden = bert(ids, mask, output_hidden_states=True).hidden_states
+        states = torch.cat([hidden[layer] for layer in layers], dim=-1).float().cpu()
+        found |= {n: own[: len(sequences[n])] for n, own in zip(numbers, states, strict=True)}
+    return [found[number] for number in range(len(sequences))]
 
-    @torch.no_grad()
-    def forward(self, sequences: Sequence[Sequence[int]]) -> tuple[list[Tensor], Tensor]:
-        """A [tokens, TOKEN] matrix for each text, and their [texts, MEANING] unit vectors."""
-        rows = [torch.tensor(ids, device=self.bert.device) for ids in sequences]
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        layers = self.bert(pad_sequence(rows, True), mask, output_hidden_states=True).hidden_states
-        states = torch.cat([layers[_EARLY_LAYER], layers[-1]], dim=-1).float().cpu()
-        tokens = [state[: len(row)] for state, row in zip(states, rows, strict=True)]
-        return tokens, normalize(torch.stack([own[:, MEANING:].mean(0) for own in tokens]))
+
+def meaning_of(tokens: Tensor) -> Tensor:
+    """[MEANING]: the direction of the mean of a text's tokens, in the last layer."""
+    return normalize(tokens[:, -MEANING:].mean(0), dim=0)

@@ -1,22 +1,23 @@
 """The layers of T5 1.1, built from a checkpoint's tensors. Each adds its output to its input.
 
-They are most of a question's time, so they are written out for speed: projections of one input are
-one product, and nothing is padded. GELU is the exact one, which torch computes faster than T5's own
-approximation, `gelu_new`. That moves the states by 0.04%, where eight bits move them by 5%.
+They are written out so that they can be converted: projections of one input are one product, and
+nothing is padded. GELU is the exact one, which is computed faster than T5's own approximation,
+`gelu_new`. That moves the states by 0.04%, where eight bits move them by 4%.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import torch
 from torch import Tensor
-from torch.nn import Linear, Module, Parameter
+from torch.nn import Linear, Module, ModuleList, Parameter, Sequential
 from torch.nn.functional import gelu, rms_norm
 
-_EPSILON = 1e-6
+EPSILON = 1e-6
 _FARTHEST = 128  # tokens; T5 tells no greater distances apart
 
 Weights = Mapping[str, Tensor]
+Layers = Callable[..., Tensor]  # a `Stack`, or what it was converted to
 
 
 class Norm(Module):
@@ -25,7 +26,7 @@ class Norm(Module):
         self.gain = Parameter(weights[f"{name}.weight"].clone())
 
     def forward(self, x: Tensor) -> Tensor:
-        return rms_norm(x, self.gain.shape, self.gain, _EPSILON)
+        return rms_norm(x, self.gain.shape, self.gain, EPSILON)
 
 
 class SelfAttention(Module):
@@ -74,6 +75,45 @@ class FeedForward(Module):
         gate, content = self.widen(self.norm(x)).chunk(2, dim=1)
         changed: Tensor = x + self.narrow(gelu(gate.contiguous()).mul_(content))
         return changed
+
+
+class EncoderBlock(Module):
+    def __init__(self, weights: Weights, name: str) -> None:
+        super().__init__()
+        self.attend = SelfAttention(weights, f"{name}.0")
+        self.feed = FeedForward(weights, f"{name}.1")
+
+    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
+        changed: Tensor = self.feed(self.attend(x, bias))
+        return changed
+
+
+class DecoderBlock(Module):
+    def __init__(self, weights: Weights, name: str, heads: int) -> None:
+        super().__init__()
+        self.attend = SelfAttention(weights, f"{name}.0")
+        self.consult = CrossAttention(weights, f"{name}.1", heads)
+        self.feed = FeedForward(weights, f"{name}.2")
+
+    def forward(self, x: Tensor, bias: Tensor, states: Tensor) -> Tensor:
+        changed: Tensor = self.feed(self.consult(self.attend(x, bias), states))
+        return changed
+
+
+class Stack(Module):
+    def __init__(self, blocks: Iterable[Module], *last: Module) -> None:
+        super().__init__()
+        self.blocks, self.last = ModuleList(blocks), Sequential(*last)
+
+    def forward(self, x: Tensor, *beside: Tensor) -> Tensor:
+        for block in self.blocks:
+            x = block(x, *beside)
+        states: Tensor = self.last(x)
+        return states
+
+
+def final_norm(weights: Weights, stack: str) -> Norm:
+    return Norm(weights, f"{stack}.final_layer_norm")
 
 
 def stacked(weights: Weights, *names: str) -> Linear:

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import settings
 
 from engine.cli import main
+from kb.user_cache import cache_folder
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+CONVERTED = cache_folder("models").absolute()  # like the downloads, they are made only once
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -21,9 +23,12 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path_factory):
-    for name in ("INDEX", "TOKEN", "CONTACT"):
+    for name in ("INDEX", "TOKEN", "CONTACT", "RESIDENT"):
         monkeypatch.delenv(f"HOPGRAPH_{name}", raising=False)
-    monkeypatch.setenv("HOPGRAPH_CACHE", str(tmp_path_factory.mktemp("cache")))
+    cache = tmp_path_factory.mktemp("cache")
+    CONVERTED.mkdir(parents=True, exist_ok=True)
+    (cache / "models").symlink_to(CONVERTED)
+    monkeypatch.setenv("HOPGRAPH_CACHE", str(cache))
 
 
 @pytest.fixture

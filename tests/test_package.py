@@ -4,6 +4,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import engine
 from kb.concepts.wordnet import FILE
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -65,3 +66,14 @@ def test_a_users_own_graphs_module_is_pointed_out(tmp_path):
         f"import sys; sys.path.insert(1, {str(ROOT)!r}); import engine", tmp_path
     ).stderr
     assert "graphs.py shadows hopgraph's own `graphs` package" in failure
+
+
+def test_a_question_imports_no_library_that_it_does_not_need_and_they_still_load():
+    code = """
+import sys, engine
+engine.Engine().warm_up()
+print(*{"transformers", "peft", "onnx", "torch._dynamo"} & sys.modules.keys(), end=".")
+import torch, torch_geometric
+print(torch_geometric.datasets.KarateClub()[0].num_nodes, torch._dynamo.__file__ is not None)"""
+    engine.Engine().warm_up()  # converts
+    assert python(code).stdout == ".34 True\n"

@@ -3,6 +3,8 @@
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +13,7 @@ from typer import Argument, BadParameter, Exit, Option
 from engine.answers import Answer
 from engine.api import Engine
 from engine.cli import options
+from engine.cli.resident.client import Resident
 from engine.cli.terminal import show_answer, show_hits
 from engine.questions import MAX_HITS
 from engine.settings import Format, GraphName
@@ -19,35 +22,41 @@ from kb.readers.jsonl import numbered_lines, parse_object
 from kb.text.printable import printable
 
 
-@options.with_engine
+@options.with_engines
 def ask(
-    qa: Engine,
+    make: partial[Engine],
     question: Annotated[str | None, Argument(help="Leave it out for a prompt.")] = None,
     batch: Annotated[
         Path | None, Option(metavar="FILE", help='JSON Lines of {"id", "question", "context"?}.')
     ] = None,
     as_json: options.AsJson = False,
+    resident: options.IsResident = False,
 ) -> None:
     """Answer a question, and show the evidence."""
     if batch and question is not None:
         raise BadParameter("give a question or --batch, not both")
-    if batch:
-        _answer_batch(qa, batch, as_json)
-    elif question is None:
-        _prompt(qa, as_json)
+    if question is not None:
+        with _asked_once(make, resident) as asked:
+            _show(asked.answer(question), as_json)
+    elif batch:
+        with make() as qa:
+            _answer_batch(qa, batch, as_json)
     else:
-        _show(qa.answer(question), as_json)
+        with make() as qa:
+            _prompt(qa, as_json)
 
 
-@options.with_searching_engine
+@options.with_searching_engines
 def search(
-    qa: Engine,
+    make: partial[Engine],
     query: Annotated[str, Argument(help="Some words, or a question.")],
     limit: Annotated[int, Option(min=1, max=MAX_HITS, metavar="N", help="How many.")] = 10,
     as_json: options.AsJson = False,
+    resident: options.IsResident = False,
 ) -> None:
     """Find the best passages, by their words and their meaning."""
-    hits = qa.search(query, limit)
+    with _asked_once(make, resident) as asked:
+        hits = asked.search(query, limit)
     if not hits:
         print("No passage matches.", file=sys.stderr)
     if as_json:
@@ -78,6 +87,10 @@ def graph(
 ) -> None:
     """Print a graph that was used to answer a question."""
     print(qa.answer(question, for_graph=name).export(name, form))
+
+
+def _asked_once(make: partial[Engine], resident: bool) -> AbstractContextManager[Engine | Resident]:
+    return nullcontext(Resident(make.keywords)) if resident else make()
 
 
 def _show(answer: Answer, as_json: bool) -> None:

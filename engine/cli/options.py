@@ -29,6 +29,14 @@ Device = Annotated[str, Option(metavar="D", help="cpu, cuda or mps.")]
 MinConfidence = Annotated[
     float, Option(min=0, max=1, metavar="X", help='Say "I don\'t know" below this.')
 ]
+IsResident = Annotated[
+    bool,
+    Option(
+        "--resident/--no-resident",
+        envvar="HOPGRAPH_RESIDENT",
+        help="Keep the models loaded for the next command.",
+    ),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -66,16 +74,21 @@ def _ablation_options(
 
 def with_engine(command: Command) -> Command:
     """Gives a command the source options, and the `Engine` that they make as its first argument."""
-    return _with_engine_from([_text_options, _answer_options], _opening(command))
+    return with_engines(_opening(command))
 
 
-def with_searching_engine(command: Command) -> Command:
-    """Likewise, with only the options that bear on passages."""
-    return _with_engine_from([_text_options], _opening(command))
+def with_engines(command: Command) -> Command:
+    """Likewise, but the first argument is a `partial` that makes the `Engine`."""
+    return _with_engine_from([_text_options, _answer_options], command)
+
+
+def with_searching_engines(command: Command) -> Command:
+    """The same, with only the options that bear on passages."""
+    return _with_engine_from([_text_options], command)
 
 
 def with_ablated_engines(command: Command) -> Command:
-    """Adds `--without` too. The first argument makes an `Engine`, and takes further keywords."""
+    """The same, with `--without` too."""
     return _with_engine_from([_ablation_options, _text_options, _answer_options], command)
 
 

@@ -17,12 +17,6 @@ from engine.models.host import quiet_loading
 from kb.errors import ModelError, gist
 
 _FILES = _CONFIG, _TOKENIZER, _TENSORS = "config.json", "tokenizer.json", "model.safetensors"
-TYPICAL_TEXT = (  # shows an encoder's usual activations, when it is cut down to eight bits
-    "Question: In which year did the builder of the Arden Bridge retire?\n"
-    "Context: Arden Bridge: The Arden Bridge is a 412 m (1,352 ft) railway crossing, built by "
-    'Mara Voss in 1908. Mara Voss: Voss (born 3 May 1871), known as "the iron lady of the north", '
-    "was a Danish engineer. She left the firm in 1936 and wrote two books.\nAnswer:"
-)
 _log = logging.getLogger("hopgraph")
 
 
@@ -36,8 +30,11 @@ class BaseModel(Protocol):
     def tokenizer(self) -> Tokenizer:
         """A new one, which neither pads nor truncates."""
 
-    def network(self, architecture: Any, **options: Any) -> Any:
-        """The model as one of transformers' classes."""
+    def stamp(self) -> str:
+        """Changes whenever its tensors do."""
+
+    def network(self, architecture: str, **options: Any) -> Any:
+        """The model as the class of that name in transformers."""
 
     def tensors(self, *prefixes: str) -> dict[str, Tensor]:
         """Those whose names begin with one of the prefixes."""
@@ -57,9 +54,16 @@ class HubModel:
         tokenizer.encode_special_tokens = True  # a document's "</s>" or "[SEP]" is only text
         return tokenizer
 
-    def network(self, architecture: Any, **options: Any) -> Any:
+    def stamp(self) -> str:
+        with self._reading(_TENSORS) as path:
+            return f"{path.resolve()} {path.stat().st_size} {path.stat().st_mtime_ns}"
+
+    def network(self, architecture: str, **options: Any) -> Any:
+        import transformers  # it takes seconds, and a converted model does without it
+
         with self._reading() as folder, quiet_loading():
-            return architecture.from_pretrained(folder, use_safetensors=True, **options)
+            loader = getattr(transformers, architecture)
+            return loader.from_pretrained(folder, use_safetensors=True, **options)
 
     def tensors(self, *prefixes: str) -> dict[str, Tensor]:
         with self._reading(_TENSORS) as path, safe_open(path, "pt") as file:

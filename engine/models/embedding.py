@@ -7,27 +7,26 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from transformers import BertModel
 
-from engine.models.base_models import PINNED, TYPICAL_TEXT
-from engine.models.hardware import choose_precision
-from nn.int8 import quantise
-from nn.passage_encoder import PassageEncoder
+from engine.models.base_models import PINNED
+from engine.models.frozen import passage_encoder
+from engine.models.hardware import choose_hardware
+from engine.models.host import loading, sparing_cores
+from nn.sentence_encoder import SentenceEncoder, meaning_of
 
 _MAX_TOKENS, _MAX_CHARS = 128, 1500  # the model was trained on no more tokens
 
 
-@torch.no_grad()
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
-    tokenizer, encoder = _loaded()
-    return encoder([tokenizer.encode(text[:_MAX_CHARS]).ids for text in texts]).numpy()  # type: ignore[no-any-return]
+    tokenizer, encode, is_converted = _loaded()
+    with sparing_cores(is_converted):
+        states = encode([tokenizer.encode(text[:_MAX_CHARS]).ids for text in texts])
+        return torch.stack(list(map(meaning_of, states))).numpy()
 
 
 @cache
-def _loaded() -> tuple[Tokenizer, PassageEncoder]:
-    precision, tokenizer = choose_precision(torch.device("cpu")), PINNED.parser.tokenizer()
+@loading()
+def _loaded() -> tuple[Tokenizer, SentenceEncoder, bool]:
+    hardware, tokenizer = choose_hardware("cpu"), PINNED.parser.tokenizer()
     tokenizer.enable_truncation(_MAX_TOKENS)
-    bert = PINNED.parser.network(BertModel, dtype=precision.floats, add_pooling_layer=False)
-    if precision.is_small_int8:
-        quantise(bert, torch.tensor([tokenizer.encode(TYPICAL_TEXT).ids]))
-    return tokenizer, PassageEncoder(bert)
+    return tokenizer, passage_encoder(PINNED.parser, hardware), hardware.int8

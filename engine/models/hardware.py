@@ -1,54 +1,45 @@
 """Where the networks run, and at what precision."""
 
-import logging
 import os
 from typing import NamedTuple
 
 import torch
 
 from kb.errors import InputError, gist
-from nn import cpu
-
-_log = logging.getLogger("hopgraph")
 
 # oneDNN keeps a kernel for each shape, and every prompt has a new one. Its usual 1,024 take 0.6 GB.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "128")  # torch's own cache of the same kernels
 
-
-class Precision(NamedTuple):
-    floats: torch.dtype
-    int8: bool = False  # for the large encoder's matrix products
-
-    @property
-    def is_small_int8(self) -> bool:
-        """The small encoders and the decoder gain from eight bits only without bfloat16."""
-        return self.int8 and self.floats == torch.float32
+_PRECISIONS = ("fp32", "bf16", "int8", "int8-fp32")
 
 
-def choose_device(name: str) -> torch.device:
+class Hardware(NamedTuple):
+    device: torch.device
+    floats: torch.dtype  # for training, and for base models that are not converted
+    int8: bool = False  # the base models are converted
+
+
+def choose_hardware(device_name: str) -> Hardware:
+    if (device := _device(device_name)).type != "cpu":
+        return Hardware(device, torch.float32)
+    if (name := os.environ.get("HOPGRAPH_PRECISION") or "int8") not in _PRECISIONS:
+        known = ", ".join(_PRECISIONS)
+        raise InputError(f"$HOPGRAPH_PRECISION must be one of {known}, not {name!r}")
+    is_short = name == "bf16" or (name == "int8" and _has_bfloat16())
+    return Hardware(device, torch.bfloat16 if is_short else torch.float32, name.startswith("int8"))
+
+
+def _device(name: str) -> torch.device:
     try:
         return torch.zeros(1, device=name).cpu().to(name).device
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"cannot use the device {name!r}: {gist(error)}") from error
 
 
-def choose_precision(device: torch.device) -> Precision:
-    """bfloat16 is three times as fast where the CPU has it, and far slower where it has not."""
-    if device.type != "cpu":
-        return Precision(torch.float32)
-    known = {
-        "fp32": Precision(torch.float32),
-        "bf16": Precision(torch.bfloat16),
-        "int8": Precision(torch.bfloat16 if cpu.has_bfloat16() else torch.float32, int8=True),
-        "int8-fp32": Precision(torch.float32, int8=True),
-    }
-    asked = os.environ.get("HOPGRAPH_PRECISION")
-    name = asked or ("int8" if cpu.has_avx2() else "fp32")
-    if name not in known:
-        raise InputError(f"$HOPGRAPH_PRECISION must be one of {', '.join(known)}, not {name!r}")
-    if known[name].int8 and not cpu.has_int8_products():
-        if asked:
-            _log.warning("This build of torch has no eight-bit products, so using floats.")
-        return Precision(known[name].floats)
-    return known[name]
+def _has_bfloat16() -> bool:
+    """It is three times as fast where the CPU has it, and far slower where it has not."""
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return False
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch cannot tell
+    return bool(capabilities.get("avx512_bf16"))

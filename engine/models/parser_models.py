@@ -8,16 +8,16 @@ from typing import NamedTuple
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import BertModel
 
 from engine.models.base_models import PINNED, BaseModels
-from engine.models.hardware import choose_device, choose_precision
+from engine.models.frozen import label_encoder
+from engine.models.hardware import choose_hardware
 from engine.models.host import loaded_once
 from engine.models.weights import find_weights, load_weights, save_weights
 from nn.parser import Parser
-from nn.sentence_encoder import MEANING, SentenceEncoder
+from nn.sentence_encoder import MEANING, SentenceEncoder, meaning_of
 
-_BATCH, _MAX_TOKENS, _REMEMBERED = 48, 256, 30_000
+_MAX_TOKENS, _REMEMBERED = 256, 30_000
 
 
 class Encoded(NamedTuple):
@@ -30,7 +30,7 @@ class ParserModels:
     def __init__(
         self, weights: Path | None = None, device: str = "cpu", bases: BaseModels = PINNED
     ) -> None:
-        self._weights, self._device, self._base = weights, choose_device(device), bases.parser
+        self._weights, self._hardware, self._base = weights, choose_hardware(device), bases.parser
         self._meanings = {"": torch.zeros(MEANING)}
 
     @loaded_once
@@ -49,29 +49,21 @@ class ParserModels:
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         encodings = [self._tokenizer.encode(text) for text in texts]
-        order = sorted(range(len(texts)), key=lambda number: len(encodings[number]))
-        done = {}
-        for start in range(0, len(order), _BATCH):
-            numbers = order[start : start + _BATCH]
-            tokens, meanings = self._encoder([encodings[number].ids for number in numbers])
-            for number, own, meaning in zip(numbers, tokens, meanings, strict=True):
-                done[number] = Encoded(own, meaning, encodings[number].offsets)
-        return [done[number] for number in range(len(texts))]
+        both = zip(self._encoder([own.ids for own in encodings]), encodings, strict=True)
+        return [Encoded(tokens, meaning_of(tokens), own.offsets) for tokens, own in both]
 
     def meanings(self, labels: Sequence[str]) -> Tensor:
         """[labels, MEANING] unit vectors. A label is encoded only once, and "" is zero."""
         if len(self._meanings) > _REMEMBERED:
             self._meanings = {"": self._meanings[""]}
-        new = [label for label in dict.fromkeys(labels) if label not in self._meanings]
-        self._meanings.update(
-            zip(new, (encoded.meaning for encoded in self.encode(new)), strict=True)
-        )
-        return torch.stack([self._meanings[label] for label in ("", *labels)])[1:]
+        known = self._meanings  # another question may start afresh while this one waits
+        if new := [label for label in dict.fromkeys(labels) if label not in known]:
+            known.update(zip(new, (encoded.meaning for encoded in self.encode(new)), strict=True))
+        return torch.stack([known[label] for label in ("", *labels)])[1:]
 
     @loaded_once
     def _encoder(self) -> SentenceEncoder:
-        bert = self._base.network(BertModel, dtype=choose_precision(self._device).floats)
-        return SentenceEncoder(bert).to(self._device)
+        return label_encoder(self._base, self._hardware)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

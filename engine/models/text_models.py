@@ -9,11 +9,11 @@ import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch.nn import Module
-from transformers import BertForSequenceClassification
 
-from engine.models.base_models import PINNED, TYPICAL_TEXT, BaseModel, BaseModels
+from engine.models.base_models import PINNED, BaseModel, BaseModels
 from engine.models.concept_tables import ConceptBase, ConceptTable
-from engine.models.hardware import choose_device, choose_precision
+from engine.models.frozen import pair_encoder, rating_decoder, reading_encoder
+from engine.models.hardware import choose_hardware
 from engine.models.host import loaded_once
 from engine.models.weights import find_weights, load_weights, save_weights
 from engine.settings import Knowledge
@@ -24,45 +24,38 @@ from nn.chain_judge import ChainJudge
 from nn.confidence import Confidence
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
-from nn.int8 import quantise
 from nn.knowledge import BASES, KnowledgeLayers
-from nn.path_retriever import PathRetriever
+from nn.path_retriever import AdaptedRetriever, PathRetriever
 from nn.planner import Planner
 from nn.reader import Reader
 from nn.splitter import Splitter
 from nn.system2 import System2
 
 Network = TypeVar("Network", bound=Module)
-_TYPICAL_USE = (
-    TYPICAL_TEXT,
-    "1936",
-    "Mara Voss, a Danish engineer",
-    "unanswerable",
-    "yes",
-    "412 m",
-)
 
 
 class TextModels:
     def __init__(
         self, weights: Path | None = None, device: str = "cpu", bases: BaseModels = PINNED
     ) -> None:
-        self.device = choose_device(device)
-        self._chosen = choose_precision(self.device)
-        self.precision = self._chosen.floats
+        self.hardware = choose_hardware(device)
+        self.device, self.precision = self.hardware.device, self.hardware.floats
         self._weights, self._bases = weights, bases
         self._concept_bases: dict[str, ConceptBase] = {}
 
     @loaded_once
     def retriever(self) -> PathRetriever:
-        network = self.trainable_retriever()
-        network.merge_adapters(self.precision)
-        network.eval().requires_grad_(False)
-        if self._chosen.is_small_int8:
-            question, _, passage = TYPICAL_TEXT.partition("\n")
-            typical = self.retriever_tokenizer.encode(question, passage).ids
-            quantise(network.encoder, torch.tensor([typical]), but="pooler")
-        return network
+        if not self.hardware.int8:
+            return self.trainable_retriever().merged(self.precision)
+        base, path = self._bases.retriever, find_weights("retriever", self._weights)
+        adapters = sha256(path.read_bytes()).hexdigest()
+        encode = pair_encoder(
+            base, adapters, lambda: self.trainable_retriever().merged(torch.float32).encoder
+        )
+        [first_state] = base.tensors("classifier.weight").values()
+        network = PathRetriever(encode, first_state[0])
+        load_weights(network, "retriever", base.name, path, but="encoder.")
+        return network.eval().requires_grad_(False)
 
     @cached_property
     def retriever_tokenizer(self) -> Tokenizer:
@@ -70,18 +63,11 @@ class TextModels:
 
     @loaded_once
     def encoder(self) -> FrozenEncoder:
-        typical = self.reader_tokenizer.encode(TYPICAL_TEXT).ids if self._chosen.int8 else ()
-        weights = self._bases.reader.tensors("shared.", "encoder.")
-        return FrozenEncoder(weights, self.precision, int8_for=typical).to(self.device)
+        return reading_encoder(self._bases.reader, self.hardware)
 
     @loaded_once
     def decoder(self) -> FrozenDecoder:
-        weights = self._bases.reader.tensors("decoder.", "lm_head.")
-        network = FrozenDecoder(weights, self.encoder.words, self.precision).to(self.device)
-        if self._chosen.is_small_int8:
-            prompt, *answers = (self.reader_tokenizer.encode(text).ids for text in _TYPICAL_USE)
-            quantise(network, self.encoder(prompt), answers)
-        return network
+        return rating_decoder(self._bases.reader, self.hardware, self.encoder)
 
     @cached_property
     def reader_tokenizer(self) -> Tokenizer:
@@ -134,8 +120,8 @@ class TextModels:
         tensors = (tensor for file in files for _, tensor in sorted(load_file(file).items()))
         return sha256(b"".join(tensor.numpy().tobytes() for tensor in tensors)).hexdigest()
 
-    def trainable_retriever(self, from_scratch: bool = False) -> PathRetriever:
-        network = PathRetriever(self._bases.retriever.network(BertForSequenceClassification))
+    def trainable_retriever(self, from_scratch: bool = False) -> AdaptedRetriever:
+        network = AdaptedRetriever(self._bases.retriever.network("BertForSequenceClassification"))
         return self._ready(network, "retriever", from_scratch)
 
     def trainable_reader(self, from_scratch: bool = False) -> Reader:

@@ -78,9 +78,12 @@ def save_weights(network: Module, name: str, base: str, folder: Path) -> None:
     write_stored(Stored(_trained(network), names), name, base, folder)
 
 
-def load_weights(network: Module, name: str, base: str, path: Path) -> None:
+def load_weights(
+    network: Module, name: str, base: str, path: Path, *, but: str | tuple[str, ...] = ()
+) -> None:
     """A feature or head that is newer than the file gets no weight, so nothing changes."""
     (tensors, names), wanted = read_stored(name, base, path), _trained(network)
+    tensors = {key: tensor for key, tensor in tensors.items() if not key.startswith(but)}
     shapes = {key: list(tensor.shape) for key, tensor in wanted.items()}
     for key in _added_heads(network) - tensors.keys():
         tensors[key] = torch.zeros(shapes[key])

@@ -1,4 +1,4 @@
-"""Answers one question at a time, off the event loop, and turns away what cannot wait its turn."""
+"""Answers a few questions at a time, off the event loop, and turns away what cannot wait."""
 
 import asyncio
 import json
@@ -8,16 +8,17 @@ from typing import TypeVar
 
 from fastapi import Request, Response
 
+from engine.turns import AT_ONCE
 from kb.errors import ServiceError
 
 Result = TypeVar("Result")
 
 
 class Queue:
-    """One thread does all the work: the encoders use every core anyway, and memory stays flat."""
+    """It has no more threads than can be of use, so memory stays flat."""
 
     def __init__(self, longest: int) -> None:
-        self._longest, self._worker = longest, ThreadPoolExecutor(1)
+        self._longest, self._workers = longest, ThreadPoolExecutor(AT_ONCE)
         self.waiting = 0
 
     async def run(self, request: Request, job: Callable[[], Result]) -> Result:
@@ -25,7 +26,7 @@ class Queue:
         if self.waiting >= self._longest:
             raise ServiceError(f"the server is busy, with {self.waiting} questions in its queue")
         self.waiting += 1
-        work, leaving = self._worker.submit(job), asyncio.create_task(_until_gone(request))
+        work, leaving = self._workers.submit(job), asyncio.create_task(_until_gone(request))
         try:
             result = asyncio.wrap_future(work)
             await asyncio.wait((result, leaving), return_when=asyncio.FIRST_COMPLETED)

@@ -30,7 +30,7 @@ from nn.path_retriever import MAX_PASSAGES
 from nn.system2 import NODE_FEATURES
 
 SourceFor = Callable[[str], PassageSource]  # what a question, or a step's, is put to
-_PATHS = 4
+_PATHS, _GLANCED = 4, 4
 _SURE = 0.9  # a whole reading that is this likely to be right needs no steps
 _SIGNALS = ("is_given", "affinity", "complete_odds", "sections", "rows")
 
@@ -104,6 +104,13 @@ class TextRoute:
             nodes = list(dict.fromkeys([*nodes, *(links.node(hit.passage) for hit in more)]))
         ranked = self._scorer(links).rank(nodes, limit) if nodes else []
         return [Hit(links.passage(node), round(odds, 4)) for node, odds in ranked]
+
+    @torch.no_grad()
+    def promise(self, source: PassageSource, question: str) -> float:
+        """From a glance: the probability that the likeliest passage is needed."""
+        links = LinkGraph(source, question, follow_links=False)
+        nodes = links.candidates(())
+        return self._scorer(links).rank(nodes, 1, _GLANCED)[0][1] if nodes else 0.0
 
     def has_part(self, question: str) -> float:
         """The probability that it describes a thing which must be found first."""

@@ -1,13 +1,12 @@
 """Keeps a wiki's replies on disk for a while."""
 
-import os
 import time
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
-from platformdirs import user_cache_path
+from kb.user_cache import cache_folder
 
 _LIFETIME = 24 * 3600  # seconds
 
@@ -16,7 +15,7 @@ class ReplyCache:
     """A cache that cannot be read or written only makes things slower."""
 
     def __init__(self) -> None:
-        self._folder = Path(os.environ.get("HOPGRAPH_CACHE") or user_cache_path("hopgraph"), "wiki")
+        self._folder = cache_folder("wiki")
         with suppress(OSError):
             for stale in filter(_has_expired, list(self._folder.glob("*.reply"))):
                 stale.unlink()

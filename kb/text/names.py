@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -78,6 +79,7 @@ def locate_title(title: str, text: str) -> Span | None:
     return next(filter(None, (locate(key, text) for key in name_keys(title))), None)
 
 
+@lru_cache(maxsize=4096)
 def likeness(first: str, second: str) -> float:
     """Dice's coefficient of two names' words, leaving out function words where it can."""
     one, other = (set(words(name)) - STOP_WORDS or set(words(name)) for name in (first, second))

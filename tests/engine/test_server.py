@@ -154,7 +154,8 @@ def test_a_full_queue_says_so_and_health_does_not_wait():
     assert health.json() == {"status": "ok", "queued": 1}
 
 
-def test_the_question_of_a_client_that_has_gone_is_not_answered():
+def test_the_question_of_a_client_that_has_gone_is_not_answered(monkeypatch):
+    monkeypatch.setattr("engine.server.queue.AT_ONCE", 1)
     answered, go_on = [], threading.Event()
 
     class Slow:

@@ -1,19 +1,13 @@
-"""The encoder and the decoder against transformers' own T5, and eight bits against floats."""
+"""The encoder and the decoder against transformers' own T5."""
 
 import pytest
 import torch
-from torch.nn.functional import cosine_similarity
 from transformers import T5Config, T5ForConditionalGeneration
 from transformers.activations import ACT2FN, NewGELUActivation
 
 from engine.models.base_models import PINNED
-from nn.cpu import has_avx2
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
-from nn.int8 import Int8Linear
-
-needs_avx2 = pytest.mark.skipif(not has_avx2(), reason="eight bits need AVX2")
-
 
 # Given the exact GELU, transformers must agree to rounding. With its own, it must come close.
 activations = pytest.mark.parametrize(("activation", "gap"), [("gelu", 1e-5), ("gelu_new", 1e-3)])
@@ -51,7 +45,7 @@ def test_the_encoder_and_the_decoder_are_t5s(activation, gap, length, answers):
 
 @activations
 def test_they_are_so_with_the_real_checkpoint_too(activation, gap):
-    t5 = PINNED.reader.network(T5ForConditionalGeneration).requires_grad_(False)
+    t5 = PINNED.reader.network("T5ForConditionalGeneration").requires_grad_(False)
     t5.config.scale_decoder_outputs = False  # transformers 5.0 takes it for the first T5
     for layer in [layer for layer in t5.modules() if hasattr(layer, "act")]:
         assert isinstance(layer.act, NewGELUActivation)
@@ -59,20 +53,3 @@ def test_they_are_so_with_the_real_checkpoint_too(activation, gap):
     texts = ["Question: Who left?\nContext: Maria left at noon.\nAnswer:", "Maria", "at noon"]
     ids, *answers = (PINNED.reader.tokenizer().encode(text).ids for text in texts)
     assert max(gaps(t5, ids, answers)) < gap
-
-
-@needs_avx2
-def test_eight_bits_barely_change_the_encoder():
-    t5 = tiny_t5()
-    ids, exact = torch.randint(50, [40]).tolist(), FrozenEncoder(t5.state_dict(), torch.float32)
-    rounded = FrozenEncoder(t5.state_dict(), torch.float32, int8_for=range(30))
-    assert 0.99 < cosine_similarity(rounded(ids), exact(ids)).min() < 1
-
-
-@needs_avx2
-def test_eight_bits_survive_outliers():
-    torch.manual_seed(0)
-    layer, x = torch.nn.Linear(64, 32, bias=False).requires_grad_(False), torch.randn(20, 64)
-    x[:, 5] *= 30
-    x[3] *= 1000
-    assert cosine_similarity(Int8Linear(layer, x[4:])(x), layer(x)).min() > 0.995

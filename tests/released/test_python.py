@@ -117,7 +117,7 @@ def test_the_sources_outside_an_index(tmp_path, monkeypatch):
     with mock_wiki() as (api, _):
         found = answer("Where did Mara Voss retire?", wiki_api=api, wikipedia=True)
     assert (found.text, found.evidence[-1].revision) == ("Skagen", 2)
-    assert any((tmp_path / "replies").iterdir())
+    assert any((tmp_path / "replies" / "wiki").iterdir())
 
 
 @pytest.mark.parametrize("name", KINDS)

@@ -8,6 +8,7 @@ from nn.path_retriever import MAX_PASSAGES
 
 BEAM = 3
 _HOPELESS = 0.04  # of the best rival's probability
+_WHOLE = 0.9  # a path that is this likely to be whole is not extended
 
 Nodes = tuple[int, ...]
 
@@ -53,7 +54,9 @@ def find_paths(
         for rank, path in enumerate(live):
             # Ending costs no encoding, so a few paths that just miss the beam may still do that.
             must_end = rank >= beam or len(path.nodes) == longest
-            step = scorer.step(path.nodes, [] if must_end else candidates(path.nodes))
+            step = scorer.step(path.nodes, [])
+            if not must_end and step.end < _WHOLE:
+                step = scorer.step(path.nodes, candidates(path.nodes))
             if path.nodes:
                 found.paths.append(path._replace(end=step.end))
             for node, odds in (step.scored | step.passed_over).items():

@@ -15,6 +15,8 @@ from nn.path_retriever import PathRetriever
 # The most passages that a step encodes, and the least probability that the shortlist must give.
 # The first step has no links to go by, so it relies more on the encoder.
 FIRST_STEP, LATER_STEP = (14, 0.02), (7, 0.03)
+_BESIDE_BEST = 0.1  # and the least, as a share of the best candidate's
+_STILL_OPEN = 12  # of the first step's candidates, in the later ones
 _CHOICES, _CHOICE_TRUST = 8, 0.5
 _RANKED, _ROUGH_SAY = 20, 1 / 3  # of a plain search; chosen on folders/tune
 
@@ -31,16 +33,19 @@ class PathScorer:
         self._device = network.end_of_evidence.device
         self._vectors: dict[Pair, Tensor] = {}
         self._states: dict[Nodes, Tensor] = {(): network.state.first()}
+        self._ends: dict[Nodes, float] = {(): 0.0}
+        self._unlikely: set[int] = set()
 
     def step(self, path: Nodes, candidates: Sequence[int]) -> Step:
-        state = self._state(path)
-        progress = self._features.of_path(path).to(self._device)
-        end = float(self._network.end_logit(state, progress).sigmoid()) if path else 0.0
-        if not candidates:
+        state, end = self._state(path), self._end(path)
+        if not (candidates := self._plausible(path, candidates)):
             return Step({}, {}, end)
         features = self._features.of_steps(path, candidates).to(self._device)
         rough = self._network.shortlist(features)
         passed_over = dict(zip(candidates, rough.sigmoid().tolist(), strict=True))
+        if not path:
+            ranked = sorted(passed_over, key=passed_over.__getitem__, reverse=True)
+            self._unlikely = set(ranked[_STILL_OPEN:])
         if not (nodes := self._shortlist(passed_over, is_first=not path, may_end=end > 0.5)):
             return Step({}, passed_over, end)
         bias = self._network.step_bias(features[list(map(candidates.index, nodes))])
@@ -64,20 +69,35 @@ class PathScorer:
         )
         return dict(zip(nodes, logits.softmax(0).tolist(), strict=True))
 
-    def rank(self, candidates: Sequence[int], limit: int) -> list[tuple[int, float]]:
+    def rank(
+        self, candidates: Sequence[int], limit: int, encoded: int = _RANKED
+    ) -> list[tuple[int, float]]:
         """The best candidates as a path's first passage, with their odds."""
         features = self._features.of_steps((), candidates).to(self._device)
         rough = self._network.shortlist(features)
-        rows = rough.argsort(descending=True, stable=True)[: max(limit, _RANKED)]
+        rows = rough.argsort(descending=True, stable=True)[: max(limit, encoded)]
         nodes, bias = [candidates[row] for row in rows], self._network.step_bias(features[rows])
         logits = self._network.step_logits(self._state(()), self._encode((), nodes), bias)
         odds = logits.lerp(rough[rows], _ROUGH_SAY).sigmoid().tolist()
         return sorted(zip(nodes, odds, strict=True), key=lambda rated: -rated[1])[:limit]
 
+    def _plausible(self, path: Nodes, candidates: Sequence[int]) -> Sequence[int]:
+        """A passage that was unlikely at first gets a second chance only by an edge of the path."""
+        if not path or not candidates:
+            return candidates
+        unled = self._unlikely.difference(*map(self._graph.successors, path))
+        return [node for node in candidates if node not in unled]
+
+    def _end(self, path: Nodes) -> float:
+        if path not in self._ends:
+            progress = self._features.of_path(path).to(self._device)
+            self._ends[path] = float(self._network.end_logit(self._state(path), progress).sigmoid())
+        return self._ends[path]
+
     def _shortlist(self, odds: dict[int, float], *, is_first: bool, may_end: bool) -> list[int]:
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)
         most, least = FIRST_STEP if is_first else LATER_STEP
-        likely = sum(odds[node] > least for node in ranked)
+        likely = sum(odds[node] > max(least, _BESIDE_BEST * odds[ranked[0]]) for node in ranked)
         return ranked[: min(max(likely, 0 if may_end else 2), most)]
 
     def _state(self, path: Nodes) -> Tensor:

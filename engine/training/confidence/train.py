@@ -76,7 +76,7 @@ def _heard(
                 sources = Opened(GivenText.of(gold.line["context"]), None)
             else:
                 sources = (own(gold.source) if gold.source else given).open(question)
-            save_whole(_labelled(list(router.hearings(sources, question)), gold), path)
+            save_whole(_labelled(router.hearings(sources, question), gold), path)
         yield load_file(path)
 
 

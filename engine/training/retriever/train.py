@@ -20,7 +20,7 @@ from engine.training.run import TextRun
 from kb.errors import InputError
 from kb.passage import Mention, Passage
 from kb.progress import tracked
-from nn.path_retriever import MAX_PASSAGES, PATH_FEATURES, PathRetriever
+from nn.path_retriever import MAX_PASSAGES, PATH_FEATURES, AdaptedRetriever, PathRetriever
 
 _FEW = 6, 0.008  # the most negatives of a step, and their least odds, while the encoder learns
 _QUESTIONS_PER_STEP, _SHORTLIST_STEPS, _HEAD_BATCHES = 4, 48, 380
@@ -110,7 +110,7 @@ def _shortlist_loss(network: PathRetriever, steps: Sequence[Step]) -> Tensor:
 
 def _encoded(
     run: TextRun,
-    network: PathRetriever,
+    network: AdaptedRetriever,
     walks: Sequence[Walk],
     first: tuple[int, float],
     later: tuple[int, float],

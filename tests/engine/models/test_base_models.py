@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 import torch
-from transformers import BertModel, T5Config, T5ForConditionalGeneration
+from transformers import T5Config, T5ForConditionalGeneration
 
 from engine.models import base_models
 from engine.models.base_models import PINNED, HubModel
@@ -70,7 +70,7 @@ def test_a_folder_that_lacks_a_file_names_it_and_the_hub_is_not_asked(hub, monke
 
 
 @pytest.mark.parametrize(
-    "use", [HubModel.tokenizer, lambda m: m.tensors(""), lambda m: m.network(BertModel)]
+    "use", [HubModel.tokenizer, lambda m: m.tensors(""), lambda m: m.network("BertModel")]
 )
 def test_a_damaged_file_gives_one_line(hub, use):
     with pytest.raises(ModelError, match=r"^cannot load nobody/nothing from .*snapshot.*$"):

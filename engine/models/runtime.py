@@ -1,0 +1,66 @@
+"""Runs a converted model in ONNX Runtime, on as many threads as torch would use."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from engine import turns
+from engine.models.host import host_threads
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports to its makers, from its import
+
+import onnxruntime
+
+Inputs = Sequence[NDArray[Any]]
+_ONLY_FATAL = 4  # its other errors are raised too
+
+
+class Runtime:
+    """Opening fails if the files are damaged."""
+
+    def __init__(self, path: Path, *, splits_runs: bool = False) -> None:
+        """With `splits_runs`, the threads share each run. Else each thread has runs of its own."""
+        self._path, self._threads = path, host_threads()
+        self._sessions: dict[int, Any] = {}
+        first = self._session(self._threads if splits_runs else 1)
+        self._names = [given.name for given in first.get_inputs()]
+
+    def __call__(self, *inputs: Tensor) -> Tensor:
+        """One long run. The graph's first dimension, of 1, is added and taken away here."""
+        share = max(self._threads // turns.AT_ONCE, 1) if turns.is_crowded() else self._threads
+        session = self._session(share)
+        with turns.aside():
+            return self._run(session, [given[None].numpy() for given in inputs])[0]
+
+    def each(self, runs: Sequence[Inputs]) -> list[Tensor]:
+        """Many short runs."""
+        session = self._session(1)
+        with turns.aside():
+            if len(runs) == 1 or self._threads == 1 or turns.is_crowded():
+                return [self._run(session, inputs) for inputs in runs]
+            with ThreadPoolExecutor(self._threads) as pool:
+                return list(pool.map(self._run, [session] * len(runs), runs))
+
+    def _run(self, session: Any, inputs: Inputs) -> Tensor:
+        [output] = session.run(None, dict(zip(self._names, inputs, strict=True)))
+        return torch.from_numpy(output.copy())  # a kept output would split up the runtime's memory
+
+    def _session(self, threads: int) -> Any:
+        if self._sessions and threads not in self._sessions and not self._path.exists():
+            return next(iter(self._sessions.values()))  # the cache was emptied meanwhile
+        if threads not in self._sessions:
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads, options.log_severity_level = threads, _ONLY_FATAL
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+            options.enable_mem_pattern = False  # it would keep a plan for every length of text
+            options.add_session_config_entry("session.force_spinning_stop", "1")
+            self._sessions[threads] = onnxruntime.InferenceSession(
+                self._path, options, providers=["CPUExecutionProvider"]
+            )
+        return self._sessions[threads]
