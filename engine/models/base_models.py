@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from huggingface_hub import snapshot_download, try_to_load_from_cache
+import huggingface_hub as hub
 from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -85,7 +85,7 @@ class HubModel:
             if missing := _missing(folder):
                 raise ModelError(f"$HOPGRAPH_MODELS is set, but {folder} has no {missing}")
             return folder
-        config = try_to_load_from_cache(self.name, _CONFIG, revision=self.revision)
+        config = hub.try_to_load_from_cache(self.name, _CONFIG, revision=self.revision)
         if isinstance(config, str) and not _missing(Path(config).parent):
             return Path(config).parent
         return self._download()
@@ -93,7 +93,9 @@ class HubModel:
     def _download(self) -> Path:
         _log.warning("Downloading %s (%d MB). This happens once.", self.name, self.megabytes)
         try:
-            found = snapshot_download(self.name, revision=self.revision, allow_patterns=[*_FILES])
+            found = hub.snapshot_download(
+                self.name, revision=self.revision, allow_patterns=[*_FILES]
+            )
         except Exception as error:  # the hub's client lets its HTTP library's errors through
             raise ModelError(f"cannot download the model {self.name}: {gist(error)}") from error
         if missing := _missing(Path(found)):  # offline, the client returns whatever it has

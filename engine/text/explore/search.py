@@ -10,7 +10,7 @@ from graphs.cognitive import CognitiveGraph, Reason
 from kb.passage import Passage
 
 MAX_NODES, MAX_READINGS = 15, 6
-_WORTH_READING = 0.4  # a lead's promise, as a share of the best result so far
+_WORTH_READING = 0.5  # a lead's promise, as a share of the best result so far
 _HOPELESS = 0.06  # the same, as a share of the first lead's promise
 _ANSWERS = 5  # of one reading
 _NEEDED = 0.25

@@ -16,7 +16,7 @@ from nn.path_retriever import PathRetriever
 # The first step has no links to go by, so it relies more on the encoder.
 FIRST_STEP, LATER_STEP = (14, 0.02), (7, 0.03)
 _BESIDE_BEST = 0.1  # and the least, as a share of the best candidate's
-_STILL_OPEN = 12  # of the first step's candidates, in the later ones
+_STILL_OPEN = 8  # of the first step's candidates, in the later ones
 _CHOICES, _CHOICE_TRUST = 8, 0.5
 _RANKED, _ROUGH_SAY = 20, 1 / 3  # of a plain search; chosen on folders/tune
 

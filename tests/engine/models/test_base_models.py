@@ -5,7 +5,6 @@ import pytest
 import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
-from engine.models import base_models
 from engine.models.base_models import PINNED, HubModel
 from engine.models.text_models import TextModels
 from kb.errors import ModelError
@@ -31,7 +30,7 @@ def hub(monkeypatch, tmp_path):
 
     download.files, download.revisions = FILES, []
     monkeypatch.delenv("HOPGRAPH_MODELS", raising=False)
-    monkeypatch.setattr(base_models, "snapshot_download", download)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
     return download
 
 
@@ -47,7 +46,7 @@ def test_a_cached_model_is_used_only_at_its_own_revision(monkeypatch):
     def refuse(name, revision, **_):
         raise OSError(f"no route to {revision}\nand a second line")
 
-    monkeypatch.setattr(base_models, "snapshot_download", refuse)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", refuse)
     assert PINNED.parser.tokenizer().encode("mill").tokens == ["[CLS]", "mill", "[SEP]"]
     with pytest.raises(ModelError, match=r"cannot download the model \S+-L6-v2: no route to b+$"):
         replace(PINNED.parser, revision="b" * 40).tokenizer()
