@@ -4,6 +4,7 @@ Each sees HotpotQA's training questions that the reader has not seen, once and i
 It downloads flan-t5-large, of 3 GB, as the teacher.
 """
 
+import os
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -28,8 +29,8 @@ from engine.training.reader.cases import Case
 from engine.training.reader.labels import Example, label
 from engine.training.reader.loss import reader_loss
 from kb.progress import tracked
-from nn.frozen_encoder import Block
 from nn.reader import Pointer, Reader
+from nn.t5_layers import EncoderBlock
 
 LARGE = HubModel("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3130)
 ADAPTED, RANK = 3, 16  # the encoder's last blocks, and their adapters' rank
@@ -62,15 +63,15 @@ class Shown(NamedTuple):
 class Trial:
     def __init__(self) -> None:
         self.models, self.teacher = TextModels(), TextModels(bases=PINNED._replace(reader=LARGE))
-        numbers = range(len(self.models.encoder.blocks))[-ADAPTED:]
+        numbers = range(len(self.models.encoder.layers.blocks))[-ADAPTED:]
         weights = PINNED.reader.tensors(*(f"encoder.block.{n}." for n in numbers))
-        self.top = ModuleList(Block(weights, f"encoder.block.{n}.layer") for n in numbers)
+        self.top = ModuleList(EncoderBlock(weights, f"encoder.block.{n}.layer") for n in numbers)
         for part in [part for block in self.top.requires_grad_(False) for part in block.children()]:
             for name, layer in list(part.named_children()):
                 setattr(part, name, Adapted(layer) if isinstance(layer, Linear) else layer)
         self.readers = {n: self.models.trainable_reader() for n in ("heads", "adapters", "teacher")}
         self._taken: list[tuple[Tensor, ...]] = []
-        first = self.models.encoder.blocks[-ADAPTED]
+        first = self.models.encoder.layers.blocks[-ADAPTED]
         first.register_forward_pre_hook(lambda _, taken: self._taken.append(taken))
 
     @torch.no_grad()
@@ -87,7 +88,7 @@ class Trial:
         x, bias = (taken.float() for taken in shown.lower)
         for block in self.top:
             x = block(x, bias)
-        return self.models.encoder.norm(x)
+        return self.models.encoder.layers.last(x)
 
     def fit(self, items: list[Labelled]) -> None:
         optimisers = {}
@@ -154,6 +155,7 @@ def questions(name: str) -> list[Labelled]:
 
 
 def main(count: str | None = None) -> None:
+    os.environ.setdefault("HOPGRAPH_PRECISION", "bf16")  # a converted model has no blocks to adapt
     torch.manual_seed(0)
     unseen = questions("train")[::4] + questions("train-support-only")[TAUGHT_SENTENCES:]
     limit, trial = int(count or len(unseen)), Trial()

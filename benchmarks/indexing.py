@@ -1,4 +1,4 @@
-"""How `add` and a question scale: indexing.py [LARGEST_CORPUS]. Needs bm25s and PyStemmer."""
+"""How `add` and a question scale: indexing.py [PART...]. `adding` needs bm25s and PyStemmer."""
 
 import json
 import re
@@ -116,9 +116,9 @@ def loading() -> None:
     print("the index of names:", cost(sys.executable, "-c", NAMES, store), flush=True)
 
 
-def asking(largest: int) -> None:
-    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:40])
-    for size in (13_629, largest):
+def asking() -> None:
+    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:100])
+    for size in (13_629, 1_000_000):
         index, answers = WORK / f"index-{size}", WORK / "scratch.jsonl"
         if not index.exists():
             print(
@@ -131,8 +131,6 @@ def asking(largest: int) -> None:
 
 
 if __name__ == "__main__":
-    adding()
-    syncing()
-    reading()
-    loading()
-    asking(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+    for part in (adding, syncing, reading, loading, asking):
+        if part.__name__ in (sys.argv[1:] or [part.__name__]):
+            part()
