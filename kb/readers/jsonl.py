@@ -1,4 +1,4 @@
-"""JSON Lines files, plain or gzipped: documents, batches of questions and training data."""
+"""JSON Lines files, plain or compressed: documents, batches of questions and training data."""
 
 import codecs
 import json

@@ -10,9 +10,9 @@ from kb.errors import InputError
 MAX_FILE_BYTES = 500_000_000  # of a file that is read whole; streamed formats have no limit
 MAX_UNPACKED_BYTES = 1_000_000_000  # of a zipped format, such as DOCX
 MAX_LINE_BYTES = 50_000_000  # of a JSON line, a table cell or a wiki page
-MAX_NESTING = 200
+MAX_NESTING = 200  # past it a reader raises RecursionError, which `parsing` puts into words
 
-_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # what an encrypted Office file is wrapped in
+OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # what an old or encrypted Office file is wrapped in
 
 
 def check_size(path: Path) -> None:
@@ -25,7 +25,7 @@ def check_size(path: Path) -> None:
 def check_zip(path: Path) -> None:
     with path.open("rb") as file:
         opening = file.read(4)
-    if opening in (b"", _OFFICE_CONTAINER):
+    if opening in (b"", OFFICE_CONTAINER):
         cause = "encrypted, or in the old binary Office format" if opening else "the file is empty"
         raise InputError(f"{path}: {cause}")
     with zipfile.ZipFile(path) as archive:
@@ -35,11 +35,6 @@ def check_zip(path: Path) -> None:
         raise InputError(
             f"{path}: too large when unpacked ({megabytes(size)}; the limit is {limit})"
         )
-
-
-def check_nesting(path: Path, depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise InputError(f"{path}: nested more than {MAX_NESTING} levels deep")
 
 
 def megabytes(size: int) -> str:

@@ -67,7 +67,8 @@ def packed(pieces: Sequence[Piece]) -> Iterator[Sequence[Piece]]:
     leads: list[Piece] = []
     used = 0
     for whole in pieces:
-        if whole.kind == "item" or (whole.kind == "paragraph" and not whole.depth):
+        can_lead = whole.kind == "item" or (whole.kind == "paragraph" and not whole.depth)
+        if can_lead:
             leads = [lead for lead in leads if lead.depth < whole.depth]
         repeated = leads if size(leads) <= _LONGEST_LEAD else leads[:1]
         for number, sentences in enumerate(pack(whole.sentences, PASSAGE_CHARS - size(repeated))):
@@ -77,7 +78,7 @@ def packed(pieces: Sequence[Piece]) -> Iterator[Sequence[Piece]]:
                 passage, used = list(repeated), size(repeated)
             passage.append(piece)
             used += size([piece])
-        if whole.kind == "item" or (whole.kind == "paragraph" and not whole.depth):
+        if can_lead:
             lead = whole.sentences[:1] if whole.depth else whole.sentences[-1:]
             leads += [whole._replace(sentences=lead)] if len(lead[0]) <= _LONGEST_LEAD else []
     yield passage

@@ -8,7 +8,7 @@ from kb.errors import InputError
 from kb.passage import Passage
 from kb.readers.compression import opened
 from kb.readers.cutting import passages_of
-from kb.readers.limits import MAX_LINE_BYTES, check_nesting, megabytes, parsing
+from kb.readers.limits import MAX_LINE_BYTES, MAX_NESTING, megabytes, parsing
 from kb.readers.wikitext import wikitext_blocks
 
 _BLOCK = 1 << 18
@@ -38,7 +38,8 @@ def _pages(path: Path) -> Iterator[dict[str, str]]:
             if not ancestors and name != "mediawiki":
                 raise InputError(f"{path}: XML, but no MediaWiki dump (RDF/XML must end in .rdf)")
             ancestors.append(element)
-            check_nesting(path, len(ancestors))
+            if len(ancestors) > MAX_NESTING:
+                raise RecursionError
             continue
         ancestors.pop()
         fields[name] = element.get("title", "") if name == "redirect" else element.text or ""

@@ -1,4 +1,4 @@
-"""Reduces a wiki page's source to headings, paragraphs and table rows, with their links."""
+"""Reduces a wiki page's source to headings, paragraphs, lists and table rows, with their links."""
 
 import re
 from collections.abc import Iterator

@@ -206,7 +206,7 @@ class Flow:
         if not (self._term or self._notes or "".join(self._text).strip()):
             self._text, self._links = [], []
             return
-        text = tidy_lines("".join(self._text)) if self._text else ""
+        text = tidy_lines("".join(self._text))
         if self._is_pictures and not self._in_cell and len(text.split()) < _LEAST_DESCRIPTION:
             text = ""
         is_apart = not (self._is_part or self._term or self._is_pictures or self._links)

@@ -11,6 +11,7 @@ from kb.errors import InputError
 from kb.readers.html.tree import Element
 from kb.readers.limits import check_zip
 from kb.readers.office.package import parsed_xml
+from kb.readers.tables.grid import stated_span
 
 
 class Look(NamedTuple):
@@ -52,6 +53,11 @@ class OdfPackage:
 def stated(element: Element, attribute: str) -> str:
     """An attribute's value, whatever its namespace."""
     return next((str(v) for k, v in element.items() if k.endswith(f"}}{attribute}")), "")
+
+
+def stated_count(element: Element, what: str) -> int:
+    """How far a cell spans, or how often a cell or a row is repeated: at least 1."""
+    return stated_span(stated(element, f"number-{what}"))
 
 
 def name_of(element: Element) -> str:

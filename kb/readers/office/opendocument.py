@@ -7,7 +7,7 @@ from kb.readers.blocks import Document, Doubt
 from kb.readers.equations import linear
 from kb.readers.html import html_blocks
 from kb.readers.html.tree import Element, styled
-from kb.readers.office.odf_package import OdfPackage, name_of, stated
+from kb.readers.office.odf_package import OdfPackage, name_of, stated, stated_count
 from kb.readers.office.package import parsed_xml
 from kb.readers.tables.grid import stated_span
 from kb.readers.titles import headed
@@ -62,7 +62,7 @@ class _HtmlWriter:
             return f'<a href="{escape(stated(element, "href").removeprefix("../"))}">{inner}</a>'
         if name == "table-cell":
             rows, columns, repeats = (
-                stated_span(stated(element, f"number-{what}"))
+                stated_count(element, what)
                 for what in ("rows-spanned", "columns-spanned", "columns-repeated")
             )
             return f"<td rowspan={rows} colspan={columns}>{inner}</td>" * min(

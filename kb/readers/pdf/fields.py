@@ -34,7 +34,7 @@ def with_fields(words: Sequence[Word], page: Any) -> list[Word]:
             continue
         value = (value or "No") if is_tick else value
         if left:
-            label = left.text.rstrip("_.") if left.text.rstrip("_.") else ""
+            label = left.text.rstrip("_.")
             text = f"{label}{'' if label[-1:] in ':?' else ':'} {value}\n"
             placed[placed.index(left)] = left._replace(text=text)
         else:

@@ -58,13 +58,11 @@ class Typesetting:
     def _continues(
         self, group: Sequence[Content], item: Content, following: Content | None
     ) -> bool:
-        first, last = group[0], group[-1]
+        last = group[-1]
         if isinstance(last, PdfTable) and isinstance(item, PdfTable):
             is_overleaf = item.page > last.page and last.reaches_foot
             return is_overleaf and len(item.rows[0]) == len(last.rows[0])
-        if not (
-            isinstance(first, PdfLine) and isinstance(last, PdfLine) and isinstance(item, PdfLine)
-        ):
+        if not (isinstance(last, PdfLine) and isinstance(item, PdfLine)):
             return False
         recent = [line for line in group[-_REMEMBERED:] if isinstance(line, PdfLine)]
         if any(len(line.runs) > 1 for line in recent):

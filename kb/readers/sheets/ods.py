@@ -7,9 +7,9 @@ from pathlib import Path
 
 from kb.readers.blocks import Block, Document
 from kb.readers.html.tree import Element
-from kb.readers.office.odf_package import OdfPackage, name_of, stated
+from kb.readers.office.odf_package import OdfPackage, name_of, stated, stated_count
 from kb.readers.sheets.workbook import Run, cell_text, sheet_blocks
-from kb.readers.tables.grid import EMPTY, Cell, GridRow, Merge, merged_rows, stated_span
+from kb.readers.tables.grid import EMPTY, Cell, GridRow, Merge, merged_rows
 
 _MOST_REPEATS = 1000  # of a cell or a row. Empty ones are repeated to the sheet's very edge.
 _NUMBER = re.compile(r"\d(?:[\d.,'\xa0\u202f]*\d)?")
@@ -31,23 +31,20 @@ def _grid(sheet: Element, package: OdfPackage) -> tuple[list[GridRow], list[Merg
     for row in sheet.iter("{*}table-row"):
         cells, column = list[Cell](), 0
         for element in row.iterchildren("*"):
-            repeats = _count(element, "columns-repeated")
+            repeats = stated_count(element, "columns-repeated")
             if (cell := _cell(element, package)).text:
                 cells += [EMPTY] * (min(column, 16_384) - len(cells)) + [cell] * min(
                     repeats, _MOST_REPEATS
                 )
-            height, width = _count(element, "rows-spanned"), _count(element, "columns-spanned")
+            height = stated_count(element, "rows-spanned")
+            width = stated_count(element, "columns-spanned")
             if height * width > 1:
                 merges.append(Merge(range(number, number + height), range(column, column + width)))
             column += repeats
-        repeats = _count(row, "rows-repeated")
+        repeats = stated_count(row, "rows-repeated")
         rows += (GridRow(list(cells), number + n) for n in range(min(repeats, _MOST_REPEATS)))
         number += repeats
     return rows, merges
-
-
-def _count(element: Element, what: str) -> int:
-    return stated_span(stated(element, f"number-{what}"))
 
 
 def _cell(element: Element, package: OdfPackage) -> Cell:

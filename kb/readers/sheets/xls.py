@@ -11,17 +11,17 @@ import xlrd
 
 from kb.errors import InputError
 from kb.readers.blocks import Block, Document
+from kb.readers.limits import OFFICE_CONTAINER
 from kb.readers.sheets.formats import shown
 from kb.readers.sheets.workbook import Run, cell_text, in_font, sheet_blocks
 from kb.readers.tables.grid import Cell, GridRow, Merge, merged_rows
 
 _SHIFTS = {1: 1, 2: -1}
-_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
 def read_xls(path: Path) -> Document:
     data = path.read_bytes()
-    if data and not data.startswith((_CONTAINER, b"\x09")):
+    if data and not data.startswith((OFFICE_CONTAINER, b"\x09")):
         really = {b"P": ".xlsx", b"<": ".html"}.get(data.lstrip(b"\xef\xbb\xbf \r\n")[:1], ".csv")
         raise InputError(f"{path}: not an XLS workbook; if it is an export, rename it to {really}")
     try:

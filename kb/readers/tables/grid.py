@@ -80,8 +80,8 @@ class Spanning(NamedTuple):
     """A cell of a table in markup, where the places that it covers are left out."""
 
     cell: Cell
-    rows: int = 1
-    columns: int = 1
+    rows: int
+    columns: int
 
 
 class Merge(NamedTuple):

@@ -1,4 +1,4 @@
-"""Finds what names a table's values: the rows at its top, or the labels beside them."""
+"""Finds the rows at the top of a table that name its columns."""
 
 import re
 from collections import Counter
