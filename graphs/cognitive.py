@@ -5,13 +5,13 @@ from typing import NamedTuple, Self
 import torch
 from torch_geometric.data import Data
 
-from graphs.links import QUESTION
+from graphs.links import QUESTION, question_alone
 from kb.passage import Mention, Passage
 from kb.text.overlap import answer_words
 
 
 class Reason(NamedTuple):
-    """Why an edge exists: `question`, `hop`, `step`, `answer`, or the link graph's reason."""
+    """Why an edge exists: `question`, `hop`, `step`, `answer`, `correction`, or a link's `Via`."""
 
     via: str
     clue: Mention | None = None
@@ -21,14 +21,7 @@ class CognitiveGraph:
     """`data` has a `label`, `kind` and `passage` for each node, and a `link` for each edge."""
 
     def __init__(self, question: str) -> None:
-        self.data = Data(
-            edge_index=torch.empty(2, 0, dtype=torch.long),
-            num_nodes=1,
-            label=[question],
-            kind=["question"],
-            passage=[None],
-            link=[],
-        )
+        self.data = question_alone(question)
         self._nodes: dict[tuple[str, ...], int] = {}
 
     @classmethod

@@ -82,7 +82,7 @@ class LinkFinder:
         return self._gathered(
             self._hyperlinks(passage.links[:_LINKS], lines, about),
             self._titles(lines, about),
-            self._mentions(passage, names, about, _PER_NAME),
+            self._mentions(names, about, _PER_NAME),
             *(
                 _links(m, Via.BACKLINK)
                 for m in self._source.mentioning(title, about, _PER_NAME + 2)
@@ -97,7 +97,7 @@ class LinkFinder:
         about = self._unexplained(passage)
         return self._gathered(
             _links(self._source.named([name.text], about, _PER_NAME)[0], Via.TITLE, name),
-            self._mentions(passage, [name], about, 2 * _PER_NAME),
+            self._mentions([name], about, 2 * _PER_NAME),
             self._search(f"{name.text} {about}", name, _LATER_HITS),
             self._search(name.text, name, _PER_NAME),
         )
@@ -124,9 +124,7 @@ class LinkFinder:
             best = max(fits, key=fits.__getitem__, default=None)
             yield from _links(matches, Via.LINK, best if best and fits[best] >= 0.5 else None)
 
-    def _mentions(
-        self, passage: Passage, names: list[Mention], about: str, limit: int
-    ) -> Iterator[Link]:
+    def _mentions(self, names: list[Mention], about: str, limit: int) -> Iterator[Link]:
         """A text goes on to use a surname, or an abbreviation that it has defined."""
         found = self._source.mentioning([name.text for name in names], about, limit)
         for name, matches in zip(names, found, strict=True):

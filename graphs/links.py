@@ -12,20 +12,25 @@ from kb.source import PassageSource
 QUESTION = 0  # the first node
 
 
+def question_alone(question: str) -> Data:
+    """What a link graph or a cognitive graph grows from."""
+    return Data(
+        edge_index=torch.empty(2, 0, dtype=torch.long),
+        num_nodes=1,
+        label=[question],
+        kind=["question"],
+        passage=[None],
+        link=[],
+    )
+
+
 class LinkGraph:
     """`data` has a `label`, `kind` and `passage` for each node, and a `link` for each edge."""
 
     def __init__(self, source: PassageSource, question: str, *, follow_links: bool = True) -> None:
         self.source, self.question = source, question
         self.finder = LinkFinder(source, question)
-        self.data = Data(
-            edge_index=torch.empty(2, 0, dtype=torch.long),
-            num_nodes=1,
-            label=[question],
-            kind=["question"],
-            passage=[None],
-            link=[],
-        )
+        self.data = question_alone(question)
         self._passages = self.data.passage  # a `Data` is slow to look its attributes up
         self._follow_links = follow_links
         self._nodes: dict[str, int] = {}

@@ -21,7 +21,7 @@ from graphs.semantic.structure import (
 )
 from kb.passage import Passage
 from kb.rdf.backend import Row
-from kb.rdf.terms import Sort, Term, Triple
+from kb.rdf.terms import Term, Triple
 from kb.tables.schema import NAMESPACE, PLACE, Column, Table
 from kb.tables.source import Tables
 
@@ -96,8 +96,7 @@ def _test(comparison: Comparison, table: Table) -> str:
     measure, sign, operand = comparison
     if measure.column.property == PLACE and isinstance(operand, SemanticGraph):
         return f"the row is {_BY_PLACE[sign]} the one{_narrowing(operand, table)}"
-    is_date = measure.column.sort == Sort.DATE and measure.function != Function.COUNT
-    relation = _IN_TIME.get(sign, sign.value) if is_date else sign.value
+    relation = _IN_TIME.get(sign, sign.value) if measure.is_date else sign.value
     value = operand.label if isinstance(operand, Constant) else f"({account_of(operand)})"
     return f"{_measure(measure, table)} {relation} {value}"
 
@@ -109,8 +108,7 @@ def _order(graph: SemanticGraph, table: Table) -> str:
     count = f" {limit}" * ((limit or 0) > 1)
     if measure.column.property == PLACE:
         return f", the {'last' if descending else 'first'}{count} in the table"
-    is_date = measure.column.sort == Sort.DATE and measure.function != Function.COUNT
-    end = (("earliest", "latest") if is_date else ("least", "greatest"))[descending]
+    end = (("earliest", "latest") if measure.is_date else ("least", "greatest"))[descending]
     key = _measure(measure, table)
     return f", the{count or ' one'} with the {end} {key}" if limit else f", by {key}, {end} first"
 

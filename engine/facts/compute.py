@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
 from engine.answers import Value
-from engine.facts.execute import spelled
-from graphs.semantic.computing import MATCHES, RANK, Query, answer_variables, grouping
+from engine.facts.execute import digits_of, spelled
+from graphs.semantic.computing import MATCHES, RANK, Query, answer_variables, gives_total, grouping
 from graphs.semantic.plans import with_limit
 from graphs.semantic.structure import MAX_VALUES, Function, Measure, SemanticGraph
 from kb.rdf.knowledge_base import Facts
@@ -25,7 +25,7 @@ class Computed(NamedTuple):
     graph: SemanticGraph  # with room for every answer that ties for first
     lines: list[Line]
     matches: int | None  # known where it has one function of them all
-    is_unrivalled: bool = False  # it picks the most or the least of only one
+    is_unrivalled: bool  # it picks the most or the least of only one
 
     @property
     def is_empty(self) -> bool:
@@ -35,7 +35,7 @@ class Computed(NamedTuple):
 def compute(graph: SemanticGraph, facts: Facts) -> Computed:
     """A count of nothing is 0, but a sum of nothing is no answer."""
     limit = graph.order and graph.order.limit
-    is_total = not graph.shown[0].is_plain and not grouping(graph)
+    is_total = gives_total(graph)
     wanted = _MOST_TIES if limit == 1 else limit or MAX_VALUES + 1
     rows = facts.backend.select(Query(graph).probing(wanted))
     matches = sum(int(row[MATCHES.value].value) for row in rows) if is_total else None
@@ -121,8 +121,7 @@ def _plainly(term: Literal | BlankNode, measure: Measure) -> str:
         number = Decimal(f"{number:.{max(_DIGITS - 1 - number.adjusted(), 2)}f}")
         if measure.column.unit == CLOCK:
             return _clock(number)
-    digits = f"{number:f}"
-    return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+    return digits_of(number)
 
 
 def _clock(number: Decimal) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from pyoxigraph import BlankNode, Variable
 
@@ -53,9 +54,14 @@ def spelled(term: Term, date_parts: int = 3) -> str:
     if sort_of(term) == Sort.DATE and (date := _MIDNIGHT.fullmatch(term.value)):
         return "-".join(date.groups()[: max(date_parts, 1)])
     if (number := number_of(term)) is not None:
-        digits = f"{number:f}"
-        return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+        return digits_of(number)
     return f"_:{term.value}" if isinstance(term, BlankNode) else term.value
+
+
+def digits_of(number: Decimal) -> str:
+    """With no exponent, and no zeros at the end of a fraction."""
+    digits = f"{number:f}"
+    return digits.rstrip("0").removesuffix(".") if "." in digits else digits
 
 
 def _matched(graph: SemanticGraph, facts: Facts, answers: list[Term]) -> list[Triple]:

@@ -11,7 +11,14 @@ from engine.facts.grow.grower import GraphGrower
 from engine.facts.grow.search import GraphCandidate, find_graphs
 from engine.facts.link.question import Question
 from engine.facts.score.features import CandidateFeatures
-from engine.facts.score.ranking import ALTERNATIVES, Parse, choices, mixing_of
+from engine.facts.score.ranking import (
+    ALTERNATIVES,
+    LABELS_SHOWN,
+    WORTH_MENTIONING,
+    Parse,
+    mixing_of,
+    rated_choices,
+)
 from engine.models.parser_models import ParserModels
 from engine.settings import Part
 from graphs.semantic.data import to_data
@@ -19,8 +26,7 @@ from graphs.semantic.structure import Form, SemanticGraph
 from kb.rdf.knowledge_base import KnowledgeBase
 from nn.parser import Parser
 
-_MOST_GRAPHS, _LABELS_SHOWN = 120, 5
-_WORTH_MENTIONING = 0.02
+_MOST_GRAPHS = 120
 
 
 class FactRoute:
@@ -48,10 +54,7 @@ class FactRoute:
         answer = Answer(question=text, graphs={"semantic": to_data(SemanticGraph())})
         if not parse.graphs:
             return Proposal(answer)
-        ranked = choices(scorer(parse.batch()), parse.outcomes())
-        rated = [
-            (c.graph, round(float(scorer.confidence(c.share, c.any_graph)), 4)) for c in ranked
-        ]
+        rated = rated_choices(scorer, parse.batch(), parse.outcomes())
         best, answer.confidence = rated[0]
         answer.graphs["semantic"] = parse.graphs[best]
         parse.graphs[best].chosen = list(range(parse.graphs[best].num_nodes))
@@ -59,7 +62,7 @@ class FactRoute:
         runners_up = [
             (parse.candidates[n], p)
             for n, p in rated[bool(answer.values) :]
-            if p >= _WORTH_MENTIONING
+            if p >= WORTH_MENTIONING
         ]
         answer.alternatives = _alternatives(runners_up[:ALTERNATIVES], kb)
         return Proposal(answer)
@@ -87,13 +90,13 @@ def _alternatives(
         for c, p in rated
         if c.graph.descending is None and not (c.partial and c.graph.form != Form.SELECT)
     ]
-    names = kb.names(term for c, _ in known for term in (c.values or [])[:_LABELS_SHOWN])
+    names = kb.names(term for c, _ in known for term in (c.values or [])[:LABELS_SHOWN])
     found = []
     for candidate, confidence in known:
         values = candidate.values or []
         labels = [
-            spelled(t) if names[t] == (t.value,) else names[t][0] for t in values[:_LABELS_SHOWN]
+            spelled(t) if names[t] == (t.value,) else names[t][0] for t in values[:LABELS_SHOWN]
         ]
-        listed = ", ".join(labels + ["…"] * (len(values) > _LABELS_SHOWN))
+        listed = ", ".join(labels + ["…"] * (len(values) > LABELS_SHOWN))
         found.append(Alternative(candidate.verdict() or listed, confidence, "kb"))
     return found

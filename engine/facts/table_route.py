@@ -17,7 +17,15 @@ from engine.facts.link.situation import Encode, Eyes
 from engine.facts.link.view import view_of
 from engine.facts.link.wording import asks_what_may_be, asks_whether
 from engine.facts.score.computed import ComputedFeatures
-from engine.facts.score.ranking import ALTERNATIVES, batch_of, choices, mixing_of, numbered
+from engine.facts.score.ranking import (
+    ALTERNATIVES,
+    LABELS_SHOWN,
+    WORTH_MENTIONING,
+    batch_of,
+    mixing_of,
+    numbered,
+    rated_choices,
+)
 from engine.models.parser_models import ParserModels
 from engine.models.text_models import TextModels
 from engine.settings import Part
@@ -30,7 +38,6 @@ from nn.confidence import UNUSED
 from nn.graph_scorer import COMPUTED_FEATURES
 from nn.proposer import Proposer
 
-_WORTH_MENTIONING, _LABELS_SHOWN = 0.02, 5
 _LOOKING_UP = (Verb.SHOW, Verb.WHERE, Verb.STOP, Function.PLAIN, Sign.EQUALS, Sign.CONTAINS)
 
 
@@ -40,7 +47,7 @@ class Readings(NamedTuple):
     tried: list[Tried]
     graphs: list[Data]
     question: Tensor
-    wants_computing: float = 0.0  # the probability that more than a look-up is asked for
+    wants_computing: float  # the probability that more than a look-up is asked for
 
     def outcomes(self) -> Tensor:
         return numbered(frozenset(own.computed.lines) for own in self.tried)
@@ -78,10 +85,7 @@ class TableRoute:
         if not found.graphs:
             return Proposal(answer, signals=signals, is_computed=True)
         scorer = models.planner.scorer(self._mixing)
-        ranked = choices(scorer(batch_of(found.graphs, found.question)), found.outcomes())
-        rated = [
-            (c.graph, round(float(scorer.confidence(c.share, c.any_graph)), 4)) for c in ranked
-        ]
+        rated = rated_choices(scorer, batch_of(found.graphs, found.question), found.outcomes())
         best, answer.confidence = rated[0]
         answer.graphs["semantic"] = found.graphs[best]
         found.graphs[best].chosen = list(range(found.graphs[best].num_nodes))
@@ -89,7 +93,7 @@ class TableRoute:
         answer.alternatives = [
             Alternative(_summary(found.tried[n].computed, question, tables), p, "kb")
             for n, p in rated[1 : 1 + ALTERNATIVES]
-            if p >= _WORTH_MENTIONING
+            if p >= WORTH_MENTIONING
         ]
         signals["is_look_up"] = not _computes(found.tried[best].planned)
         whole = dict(zip(COMPUTED_FEATURES.names, found.graphs[best].x[0].tolist(), strict=True))
@@ -135,7 +139,7 @@ def _verdict(computed: Computed, question: str) -> str | None:
 
 
 def _summary(computed: Computed, question: str, tables: Tables) -> str:
-    return _verdict(computed, question) or _text(_rows(computed, tables, _LABELS_SHOWN))
+    return _verdict(computed, question) or _text(_rows(computed, tables, LABELS_SHOWN))
 
 
 def _rows(computed: Computed, tables: Tables, limit: int) -> list[list[Value]]:

@@ -63,10 +63,15 @@ def grouping(graph: SemanticGraph) -> list[Measure]:
     return [*(m for m in graph.shown if m.is_plain), *graph.groups] if functions else []
 
 
+def gives_total(graph: SemanticGraph) -> bool:
+    """Whether it shows a function and has no groups, so that its result is one row."""
+    return not graph.shown[0].is_plain and not grouping(graph)
+
+
 def sums_up_a_result(graph: SemanticGraph) -> bool:
     """Whether its function is over the groups or the rows that are left, and not over matches."""
     chooses = graph.order or any(not c.measure.is_plain for c in graph.comparisons)
-    return bool(chooses) and not grouping(graph) and not graph.shown[0].is_plain
+    return bool(chooses) and gives_total(graph)
 
 
 class Query:
@@ -119,7 +124,7 @@ class Query:
             for measure, name in zip(graph.shown, names, strict=True)
         ]
         heads = list(dict.fromkeys(heads))  # the two ends of a key are one variable
-        is_total = not graph.shown[0].is_plain and not grouping(graph)
+        is_total = gives_total(graph)
         heads += [f"(COUNT(*) AS {MATCHES})"] * (bool(probe) and is_total)
         if sums_up_a_result(graph):
             rows = _before_summing_up(graph)
@@ -194,8 +199,7 @@ class Query:
 
     def _test(self, comparison: Comparison) -> str:
         measure, sign, operand = comparison
-        left = _function(measure)
-        is_date = measure.column.sort == Sort.DATE and measure.function != Function.COUNT
+        left, is_date = _function(measure), measure.is_date
         if isinstance(operand, SemanticGraph):
             sides = (left, str(self._inner[operand]))
             test = _SIGNS[sign].format(*(f"STR({side})" if is_date else side for side in sides))

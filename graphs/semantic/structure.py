@@ -89,6 +89,10 @@ class Measure(NamedTuple):
     def is_plain(self) -> bool:
         return self.function == Function.PLAIN
 
+    @property
+    def is_date(self) -> bool:
+        return self.column.sort == Sort.DATE and self.function != Function.COUNT
+
 
 class Constant(NamedTuple):
     """What a question compares with. A date is the start of its ISO form, or `--03` for March."""

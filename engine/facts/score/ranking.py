@@ -11,9 +11,10 @@ from torch_geometric.data import Batch, Data
 from engine.facts.grow.search import GraphCandidate
 from engine.facts.link.question import Question
 from engine.settings import Part
-from nn.graph_scorer import Mixing
+from nn.graph_scorer import GraphScorer, Mixing
 
 ALTERNATIVES = 3
+WORTH_MENTIONING, LABELS_SHOWN = 0.02, 5  # an alternative's least confidence; its most values
 
 
 @dataclass
@@ -69,6 +70,12 @@ def choices(logits: Tensor, outcomes: Tensor) -> list[Choice]:
         Choice(g, shares[o], logits.logsumexp(0).sigmoid())
         for g, o in zip(graphs, best, strict=True)
     ]
+
+
+def rated_choices(scorer: GraphScorer, batch: Batch, outcomes: Tensor) -> list[tuple[int, float]]:
+    """The graph of each choice, and the confidence in its result."""
+    ranked = choices(scorer(batch), outcomes)
+    return [(c.graph, round(float(scorer.confidence(c.share, c.any_graph)), 4)) for c in ranked]
 
 
 def _outcome(candidate: GraphCandidate) -> Hashable:

@@ -45,7 +45,7 @@ class System1:
         # A second route comes upon many of the first one's chains.
         self._states = lru_cache(maxsize=24)(self._encoded)
 
-    def read(self, question: str, excerpts: list[Excerpt], widen: Widen | None = None) -> Reading:
+    def read(self, question: str, excerpts: list[Excerpt], widen: Widen) -> Reading:
         """`widen` gives the lists that go beyond the excerpts."""
         layout = Layout(self._models.reader_tokenizer, question, excerpts)
         heads = self.heads(layout)
@@ -64,7 +64,7 @@ class System1:
             reading.candidates += _quotes(reading, heads.summary.cpu())
         if kinds[Kind.LIST] >= _POSSIBLE_LIST:
             lists = list(Lists(layout, heads.pointers.cpu()))
-            found = widen(lists, reading) if widen else lists
+            found = widen(lists, reading)
             reading.candidates += (
                 x.as_answer(kinds[Kind.LIST], heads.summary.cpu()) for x in found
             )
