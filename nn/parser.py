@@ -12,7 +12,7 @@ class Parser(Module):
         self.guide, self.linker = Guide(), Linker()
         self.scorers = ModuleDict({mixing.value: GraphScorer(mixing) for mixing in Mixing})
 
-    def scorer(self, mixing: Mixing = Mixing.GATED) -> GraphScorer:
+    def scorer(self, mixing: Mixing) -> GraphScorer:
         scorer = self.scorers[mixing]
         assert isinstance(scorer, GraphScorer)
         return scorer

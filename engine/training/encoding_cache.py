@@ -32,7 +32,7 @@ class EncodingCache:
         return self._folder / f"{digest}.safetensors"
 
 
-def digest_of(*parts: str) -> str:
+def digest_of(*parts: object) -> str:
     return blake2b(repr(parts).encode(), digest_size=10).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Writes the files that the shipped weights were trained on.
+"""Writes the files of the recipe's first round, which the later rounds draw on too.
 
 python -m engine.training.prepare DATA_FOLDER OUT_FOLDER
 """

@@ -1,4 +1,4 @@
-"""Writes the files of the recipe's later rounds, which are about people's own documents.
+"""Writes the files of the recipe's second and third rounds, on people's own documents.
 
 python -m engine.training.prepare_documents DATA_FOLDER OUT_FOLDER
 """
@@ -44,7 +44,7 @@ REHEARSED = {
     "composed-held": 20,
     "generated-few": 110,
 }
-_REHEARSED_LAST = {  # and so many in the last round, where they weigh against more documents
+_REHEARSED_LAST = {  # and so many in the third round, where they weigh against more documents
     "multi-hop": 800,
     "sentences": 500,
     "one-hop": 450,

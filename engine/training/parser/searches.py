@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import blake2b
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor
 from torch_geometric.data import Data
 
@@ -15,6 +14,7 @@ from engine.facts.execute import execute, spelled
 from engine.facts.grow.search import GraphCandidate
 from engine.facts.route import FactRoute
 from engine.facts.score.ranking import Parse
+from engine.training.encoding_cache import digest_of, save_whole
 from engine.training.parser.gold import FactQuestion, Lesson, answers_of, lesson_of
 from graphs.semantic.structure import Form
 from kb.progress import tracked
@@ -35,12 +35,10 @@ def searched(
     folder.mkdir(parents=True, exist_ok=True)
     found = []
     for item in tracked(items, "Searching") if items else ():
-        made_from = repr((item, NODE_FEATURES.names)).encode()
-        path = folder / f"{blake2b(made_from, digest_size=10).hexdigest()}.safetensors"
+        path = folder / f"{digest_of(item, NODE_FEATURES.names)}.safetensors"
         if not path.exists():
             parse = route.parse(kb, item.question)
-            save_file(_tensors(parse, item, kb) if parse.graphs else {}, path.with_suffix(".draft"))
-            path.with_suffix(".draft").replace(path)
+            save_whole(_tensors(parse, item, kb) if parse.graphs else {}, path)
         if tensors := load_file(path):
             found.append(tensors | {"is_typical": torch.tensor(item.is_typical)})
     return found
@@ -83,8 +81,7 @@ def _tensors(parse: Parse, item: FactQuestion, kb: KnowledgeBase) -> Searched:
     answers = _gold_answers(item, lesson, kb)
     fit = torch.tensor(fits(parse, answers, kb))
     faithful = torch.tensor([_faithfulness(candidate, lesson) for candidate in parse.candidates])
-    labels = {"fit": fit, "faithful": faithful, "answerable": torch.tensor(bool(answers))}
-    return stored_graphs(parse.batch(), parse.outcomes()) | labels
+    return stored_graphs(parse.batch(), parse.outcomes()) | {"fit": fit, "faithful": faithful}
 
 
 def stored_graphs(batch: Data, outcomes: Tensor) -> Searched:

@@ -1,6 +1,6 @@
 """Makes the situations that System 1 meets: whole paths, broken ones, and passages with clues."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -74,8 +74,7 @@ def _one_hop_cases(item: Labelled, others: list[Passage], random: Random) -> Ite
 
 def _quoted_cases(item: Labelled, random: Random) -> Iterator[Case]:
     """Its `distractors` are near misses: about the other country, plan or person."""
-    is_closed = item.answers[:1] in (["yes"], ["no"])
-    wrong = [p for p in item.distractors if p.lines and (is_closed or not holds_answer(item, p))]
+    wrong = _without_answer(item, item.distractors)
     if not item.source:
         wrong = _hardest(item, wrong, random)
 
@@ -93,7 +92,7 @@ def _quoted_cases(item: Labelled, random: Random) -> Iterator[Case]:
         yield case(wrong[:1], complete=False)
     if item.source and wrong[1:] and random.random() < 2 * _SPOILED:
         yield case([random.choice(wrong[1:])], complete=False)
-    beside = [p for p in item.beside if p.lines and (is_closed or not holds_answer(item, p))]
+    beside = _without_answer(item, item.beside)
     if beside and (item.bridges or random.random() < _SPOILED):
         yield case([*item.gold[:-1], random.choice(beside)], complete=False)
     clues = [_clue(item, passage) for passage in item.gold[:-1]]
@@ -129,9 +128,12 @@ def _clue(item: Labelled, passage: Passage) -> Excerpt:
 def _hardest(item: Labelled, passages: list[Passage], random: Random) -> list[Passage]:
     """A few of the passages most like the question, without any that could pass for gold."""
     wanted = set(terms(item.question))
-    closed = item.answers[:1] in (["yes"], ["no"])
-    usable = [
-        p for p in dict.fromkeys(passages) if p.lines and (closed or not holds_answer(item, p))
-    ]
+    usable = _without_answer(item, dict.fromkeys(passages))
     best = sorted(usable, key=lambda passage: len(wanted & passage.terms), reverse=True)[:4]
     return random.sample(best, len(best))
+
+
+def _without_answer(item: Labelled, passages: Iterable[Passage]) -> list[Passage]:
+    """The word "yes" or "no" in a passage is not the answer. Empty passages are left out too."""
+    is_closed = item.answers[:1] in (["yes"], ["no"])
+    return [p for p in passages if p.lines and (is_closed or not holds_answer(item, p))]

@@ -22,7 +22,7 @@ def among(number: int) -> dict[str, object]:
     names = f"{', '.join(work.name for work in works[:-1])} and {works[-1].name}"
     pages[town.name] = [*entry(town, [], random)[0], listing.format(works=names)]
     described = f"the {wanted.years[0]} {kind} {tie.format(town=town.name)}"
-    phrase = RELATIONS[kind]["maker"].phrases.partition("|")[0].format(s=described)
+    phrase = RELATIONS[kind]["maker"].first_phrase(described)
     support = [[town.name, 1], [wanted.name, len(pages[wanted.name]) - 1]]
     answer = follow(wanted, "maker", random).name
     return record(f"among-{number}", f"Who is {phrase}?", answer, pages, supporting_facts=support)

@@ -13,9 +13,9 @@ def cut_off(number: int) -> dict[str, object]:
     kind, asked = random.choice([*WORKS, "company"]), random.choice(_ASKED)
     start, first = invent(kind, random), "head" if kind == "company" else "maker"
     person = follow(start, first, random)
-    described = RELATIONS[kind][first].phrases.partition("|")[0].format(s=start.name)
+    described = RELATIONS[kind][first].first_phrase(start.name)
     relation = RELATIONS["person"][asked]
-    phrase = relation.phrases.partition("|")[0].format(s=described)
+    phrase = relation.first_phrase(described)
     question = random.choice(relation.questions.split("|")).format(s=described, phrase=phrase)
     page = {person.name: entry(person, [asked], random)[0]}
     return record(f"cut-off-{number}", question, "", page, supporting_facts=[[person.name, 0]])

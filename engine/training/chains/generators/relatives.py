@@ -42,9 +42,9 @@ def _older(random: Random) -> tuple[list[Page], str, str]:
     makers = [follow(work, relation, random) for work in works]
     if makers[0].years[0] == makers[1].years[0]:
         return _older(random)
-    phrase = RELATIONS[kind][relation].phrases.partition("|")[0]
+    phrases = [RELATIONS[kind][relation].first_phrase(work.name) for work in works]
     wording = random.choice(_OLDER[is_later].split("|"))
     pages: list[Page] = [(work, [relation], relation) for work in works]
     pages += [(maker, [], None) for maker in makers]
     winner = (max if is_later else min)(makers, key=lambda maker: maker.years[0])
-    return pages, wording.format(*(phrase.format(s=work.name) for work in works)), winner.name
+    return pages, wording.format(*phrases), winner.name

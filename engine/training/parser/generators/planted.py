@@ -35,7 +35,7 @@ class Planter:
         self._pool = cache(self._pairs)
 
     def facts_for(self, sparql: str) -> list[Triple]:
-        """None where the query is more than patterns, or has a thing that the graph cannot name."""
+        """Empty if the query is more than patterns, or has a thing that the graph cannot name."""
         stated = (
             [] if _BEYOND_PATTERNS.search(sparql) else patterns_of(sparql, self._facts.vocabulary)
         )

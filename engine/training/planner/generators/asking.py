@@ -161,7 +161,7 @@ class Asker(Picker):
 
     def _look_up(self) -> Asked:
         sheet, name = self._sheet, self._name()
-        shown = self._random.choice([*sheet.kinds, *sheet.amounts, *filter(None, [sheet.day])])
+        shown = self._random.choice(sheet.attributes())
         return self._whose(shown, name), f"SELECT {shown.sql} {self._from} WHERE {self._is(name)}"
 
     def _several(self) -> Asked:

@@ -46,7 +46,7 @@ def of_any_row(
 
 def of_a_narrowed(sheet: Sheet, folder: Path, random: Random) -> Iterator[TableQuestion]:
     """The same wordings ask for the columns that are kept and for those that are dropped."""
-    fields = [*sheet.kinds, *sheet.amounts, *filter(None, [sheet.day])]
+    fields = sheet.attributes()
     kept = random.sample(fields, random.randint(1, len(fields) - 1))
     path = replace(sheet, kinds=kept, amounts=[], day=None).save(folder, random)
 

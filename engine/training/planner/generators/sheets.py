@@ -78,8 +78,12 @@ class Sheet:
     joined: Sequence[str] = ()  # the other tables that its fields are in
     number: Field | None = None  # a running one, which no question is about
 
+    def attributes(self) -> list[Field]:
+        """What may be asked about a row that is named."""
+        return [*self.kinds, *self.amounts, *filter(None, [self.day])]
+
     def save(self, folder: Path, random: Random) -> Path:
-        others = [*self.kinds, *self.amounts, *filter(None, [self.day])]
+        others = self.attributes()
         random.shuffle(others)
         fields = [self.name, *others] if random.random() < 0.8 else [*others, self.name]
         fields = [self.number, *fields] if self.number else fields

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from engine.training.reader.generators.names import date, person, record, word
+from engine.training.reader.generators.names import date, on_or_in, person, record, word
 
 
 class Trait(NamedTuple):
@@ -194,8 +194,7 @@ def _statement(trait: Trait, amount: int, random: Random) -> tuple[str, str]:
     template = random.choice(trait.statements.split("|"))
     if not trait.units:
         spelled = date(random, amount)
-        has_day = "-" in spelled or spelled.count(" ") == 2
-        return template.format(f"{'on' if has_day else 'in'} {spelled}"), spelled
+        return template.format(on_or_in(spelled)), spelled
     unit, size = random.choice(trait.units)
     spelled = unit.format(f"{round(amount / size):,}")
     return template.format(spelled), spelled

@@ -5,12 +5,12 @@ The last paragraph is then seldom about the bridge, and only mentions it, as in 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from hashlib import sha256
+from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
+from engine.evaluation.question_files import paragraph_passage
 from engine.training.reader.generators.cues import PERSON, WORK, Page, Stated, stated
 from kb.text.names import proper_names
 from kb.text.sentences import split_sentences
@@ -120,7 +120,7 @@ def _joined(
         "question": question[0].upper() + question[1:],
         "answer": ending.answer,
         "context": list(dict.fromkeys(pages + others)),
-        "gold_passages": list(_ids(pages)),
+        "gold_passages": [paragraph_passage(t, list(text), hashed=True).id for t, text in pages],
         "question_decomposition": [{"answer": name} for name in (*bridges, ending.answer)],
     }
 
@@ -135,8 +135,3 @@ def _renamed(page: Page, old: str, new: str) -> Page:
         pattern.sub(lambda found: forms[found[0]], text) for text in (page.title, *page.sentences)
     )
     return Page(title, tuple(sentences))
-
-
-def _ids(pages: Iterable[Page]) -> Iterator[str]:
-    for title, sentences in pages:
-        yield f"{title}#{sha256(''.join(sentences).encode()).hexdigest()[:6]}"

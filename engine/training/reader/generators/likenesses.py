@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from engine.training.reader.generators.names import date, record
+from engine.training.reader.generators.names import date, on_or_in, record
 from engine.training.reader.generators.world import RELATIONS, WORKS, Thing, entry, follow, invent
 
 # What is compared, whether the larger value wins, and questions about {a} and {b}.
@@ -135,10 +135,7 @@ def _ends(values: list[str]) -> list[str]:
 def _page(thing: Thing, trait: str, random: Random) -> tuple[list[str], int]:
     if thing.kind == "event":
         verb = random.choice(["took place", "was", "happened", "began"])
-        has_day = "-" in thing.dates[0] or thing.dates[0].count(" ") == 2
-        return [
-            f"{thing.name.capitalize()} {verb} {'on' if has_day else 'in'} {thing.dates[0]}."
-        ], 0
+        return [f"{thing.name.capitalize()} {verb} {on_or_in(thing.dates[0])}."], 0
     known = list(RELATIONS[thing.kind])
     stated = [trait] * (trait in known) + random.sample(known, random.choice([0, 1, 1]))
     sentences, places = entry(thing, stated, random)

@@ -28,6 +28,12 @@ def date(random: Random, year: int, spelling: Random | None = None) -> str:
     return (spelling or random).choice([*spellings, f"{name} {year}", str(year)])
 
 
+def on_or_in(spelled: str) -> str:
+    """A date with its preposition."""
+    has_day = "-" in spelled or spelled.count(" ") == 2
+    return f"{'on' if has_day else 'in'} {spelled}"
+
+
 def record(
     name: str, question: str, answer: str, gold: dict[str, list[str]], **more: object
 ) -> dict[str, object]:

@@ -15,6 +15,9 @@ class Relation(NamedTuple):
     phrases: str  # that describe the object
     questions: str = "Who is {phrase}?|Who was {phrase}?"
 
+    def first_phrase(self, subject: str) -> str:
+        return self.phrases.partition("|")[0].format(s=subject)
+
 
 def _made(verb: str, maker: str, statement: str) -> Relation:
     phrases = f"the {maker} of {{s}}|{{s}}'s {maker}|the person by whom {{s}} was {verb}"
