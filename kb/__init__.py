@@ -1,1 +1,1 @@
-"""Sources of knowledge: file readers and the passage index. Internal to hopgraph."""
+"""Sources of knowledge: files, indexes, tables, RDF graphs and wikis. Internal to hopgraph."""

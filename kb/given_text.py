@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from kb.errors import InputError
-from kb.passage import Passage
+from kb.passage import Passage, in_order
 from kb.passage_store import PassageStore
 from kb.readers.files import read_file
 from kb.readers.records import read_records, record_passages
@@ -32,7 +32,7 @@ class GivenText(PassageStore):
 
     def passages(self, targets: list[str]) -> list[Passage]:
         """As an index gives them."""
-        every = sorted(self.first(max(len(self), 1)), key=lambda p: (p.document, p.position))
+        every = in_order(self.first(max(len(self), 1)))
         groups = [[p for p in every if name in (p.id, p.document, p.source)] for name in targets]
         if not all(groups):
             raise InputError(f"the context has no document id {targets[groups.index([])]!r}")

@@ -181,3 +181,8 @@ class Mention:
 
     def meets(self, other: "Mention") -> bool:
         return self.line == other.line and self.span.meets(other.span)
+
+
+def in_order(passages: Iterable[Passage]) -> list[Passage]:
+    """Each document's passages together, and by position."""
+    return sorted(passages, key=lambda passage: (passage.document, passage.position))

@@ -13,7 +13,7 @@ import numpy as np
 import orjson
 from tantivy import DocAddress, Document, Index, Occur, Query, SchemaBuilder
 
-from kb.passage import Part, Passage
+from kb.passage import Part, Passage, in_order
 from kb.progress import counted
 from kb.source import Hit, Matches, following_redirects, rarity
 from kb.tantivy_folders import Searcher
@@ -145,9 +145,7 @@ class PassageStore:
         return {self._load(address).source for address in self._every("document", document)}
 
     def of_source(self, source: str) -> list[Passage]:
-        """Each document's passages together, and in order."""
-        own = map(self._load, self._every("source", source))
-        return sorted(own, key=lambda passage: (passage.document, passage.position))
+        return in_order(map(self._load, self._every("source", source)))
 
     def segments_with(self, document: str) -> set[int]:
         return {address.segment_ord for address in self._every("document", document)}

@@ -15,7 +15,7 @@ from kb.errors import ModelError
 from kb.passage import Passage
 
 DIM = 384
-MOST_BY_DEFAULT = 50_000  # passages; that many take a laptop about a quarter of an hour
+MOST_BY_DEFAULT = 50_000  # passages; that many take one core about four minutes
 VECTOR = np.dtype([("text", np.uint64), ("vector", np.int8, DIM)])  # `text` is a digest
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]  # [texts, DIM] of length 1, or a ModelError

@@ -9,7 +9,7 @@ import pyoxigraph
 
 from kb.index.archive import read_rows
 from kb.index.manifest import Manifest, Store
-from kb.index.triple_files import purge
+from kb.index.triple_files import opened_store, purge
 from kb.rdf.backend import OxigraphBackend
 from kb.rdf.knowledge_base import Facts
 from kb.rdf.vocabulary import PlainRdf
@@ -45,7 +45,7 @@ def build_tables(root: Path, old: Manifest, new: Manifest) -> dict[str, Store]:
     folder.mkdir(parents=True)
     if previous and previous.size:
         shutil.copy(root / previous.folder / CATALOGUE, folder)
-        pyoxigraph.Store.read_only(str(root / previous.folder / _TRIPLES)).backup(folder / _TRIPLES)
+        opened_store(root / previous.folder / _TRIPLES).backup(folder / _TRIPLES)
     size = _change(root, new, folder, outdated, fresh) if outdated or fresh else 0
     if outdated:
         purge(folder / _TRIPLES)

@@ -88,7 +88,7 @@ def _possible_titles(question: str) -> list[str]:
 
     def may_be_title(span: Span) -> bool:
         first, *_, last = [*span.of(question).split()] * 2
-        if {first.lower(), last.lower()} <= STOP_WORDS or last.lower() in STOP_WORDS:
+        if last.lower() in STOP_WORDS:
             return False
         if has_names:
             return span.start > 0 and not last.islower()

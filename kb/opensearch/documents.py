@@ -31,6 +31,7 @@ MAPPINGS = {
         "fame": {"type": "long"},
     },
 }
+MANIFEST_LINES = {"terms": {"kind": ["file", "endpoint"]}}  # a query for each `source_document`
 
 
 def passage_document(passage: Passage) -> Json:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kb.errors import StoreError
 from kb.opensearch.connection import Connection, Forbidden, Json
-from kb.opensearch.documents import FORMAT, term
+from kb.opensearch.documents import FORMAT, MANIFEST_LINES, term
 from kb.opensearch.vectors import FIELD
 
 _KIND = "hopgraph"
@@ -60,7 +60,7 @@ class Headers:
     def _stored(self) -> Header:
         """Format 1 has no such document, and is known by the lines of its manifest."""
         own = {"query": term("kind", _KIND), "size": 1}
-        line = {"query": {"terms": {"kind": ["file", "endpoint"]}}, "size": 1}
+        line = {"query": MANIFEST_LINES, "size": 1}
         headers, lines = self._connection.search_each(
             [own, line],
             lambda reply: [json.loads(hit["_source"]["payload"]) for hit in reply["hits"]["hits"]],

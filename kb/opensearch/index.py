@@ -15,12 +15,12 @@ from kb.index.manifest import Manifest
 from kb.index.targets import chosen_passages
 from kb.opensearch.connection import Connection, Json, NoIndex
 from kb.opensearch.corrections import RemoteCorrections
-from kb.opensearch.documents import FORMAT, MAPPINGS, SETTINGS, read_source, term
+from kb.opensearch.documents import FORMAT, MANIFEST_LINES, MAPPINGS, SETTINGS, read_source, term
 from kb.opensearch.draft import RemoteDraft, published_passages, sources_of
 from kb.opensearch.header import Header, Headers
 from kb.opensearch.stores import RemotePassages, RemoteThings
 from kb.opensearch.vectors import create_with_vectors, warn_of_no_field
-from kb.passage import Passage
+from kb.passage import Passage, in_order
 from kb.rdf.names import NameSource
 from kb.text.words import analyser_fingerprint
 from kb.vectors import Embed, only_if_same
@@ -64,8 +64,7 @@ class OpenSearchIndex:
 
     def passages(self, targets: list[str], *, resolve: bool = True) -> Iterator[Passage]:
         def passages_in(source: str) -> list[Passage]:
-            stored = published_passages(self._connection, source)
-            return sorted(stored, key=lambda passage: (passage.document, passage.position))
+            return in_order(published_passages(self._connection, source))
 
         holders = partial(sources_of, self._connection)
         return chosen_passages(self._manifest().sources, targets, passages_in, holders, resolve)
@@ -105,7 +104,7 @@ class OpenSearchIndex:
 
     def _manifest(self) -> Manifest:
         self._headers.read()
-        lines = self._connection.every({"terms": {"kind": ["file", "endpoint"]}}, read_source)
+        lines = self._connection.every(MANIFEST_LINES, read_source)
         return Manifest(sources=dict(lines))
 
     def _latest_manifest(self) -> Manifest:

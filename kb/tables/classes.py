@@ -111,8 +111,9 @@ class _Graph:
         self, table: Table, labels: dict[NamedNode, str], label: NamedNode | None
     ) -> dict[NamedNode, str]:
         """The properties that say what a thing is called, with what each is called in turn."""
+        named = {p: text for p, text in labels.items() if text.lower() == "name"}
         if label is None:
-            return {p: text for p, text in labels.items() if text.lower() == "name"}
+            return named
         sample = [self._about[thing] for thing in islice(self._members[table.iri], _SAMPLE)]
         sample = [stated for stated in sample if label in stated]
         for property, text in labels.items():
@@ -120,7 +121,6 @@ class _Graph:
                 return {property: text}
         if _nearly_all(_is_made_up(own, label, table) for own in sample):
             return {}
-        named = {p: text for p, text in labels.items() if text.lower() == "name"}
         return {label: "label" if named else "name"} | named
 
     def _key(self, link: Column, own: Sequence[Column], theirs: Sequence[Column]) -> Key:
