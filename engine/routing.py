@@ -8,7 +8,6 @@ from typing import NamedTuple
 from engine.answers import Answer, Proposal
 from engine.confidence import Hearing
 from engine.decision import decide
-from engine.facts.link.view import share_met
 from engine.facts.route import FactRoute
 from engine.facts.table_route import TableRoute
 from engine.hybrid.relay import Relay
@@ -26,8 +25,6 @@ from kb.source import Hit, PassageSource
 _SURE, _UNSURE = 0.9, 0.1  # no further route is asked above the one, and every one below the other
 _HAS_PART = 0.5  # the facts' answer settles nothing where the question may go on into the text
 _NEAR = 5  # passages
-_AT_HOME = 0.5  # tables with less of a question's words, and no row near it, are asked last
-_LAST_RESORT = 0.6  # and only below this confidence
 _BENEFIT = 1.5  # of the doubt, for the text against the facts
 
 
@@ -85,32 +82,26 @@ class Router:
         has_both, heard = passages is not None and facts is not None, list[Proposal]()
         has_part = self._text.has_part(question) if has_both else 0.0
         prose_near = _prose_near(passages, question) if tables and passages else 0.0
-        left = self._routes(sources, question, has_part, prose_near)
+        left = self._routes(sources, question, has_part)
         while left:
             heard += filter(None, [left.pop(0).propose()])
             yield Hearing([*heard], has_both, not left, has_part, prose_near), left
 
-    def _routes(
-        self, sources: Opened, question: str, has_part: float, prose_near: float
-    ) -> list[_Route]:
+    def _routes(self, sources: Opened, question: str, has_part: float) -> list[_Route]:
         """In the order of asking. Text comes late, being the slowest."""
-        (passages, facts, tables), routes, last = sources, [], []
-        for own in tables if self._may_plan or not (facts or passages) else ():
-            propose = partial(self._tables.propose, own, question)
-            if prose_near == 1 and share_met(question, own.catalogue) < _AT_HOME:
-                last.append(_Route(propose, lambda: _LAST_RESORT))
-            else:
-                routes.append(_Route(propose))
+        (passages, facts, tables), routes = sources, list[_Route]()
+        if self._may_plan or not (facts or passages):
+            routes += (_Route(partial(self._tables.propose, own, question)) for own in tables)
         if facts is not None:
             routes.append(_Route(partial(self._facts.propose, facts, question)))
         if passages is None:
             return routes
         read = partial(self._text.propose, lambda _: passages, question)
         if facts is None:
-            return [*routes, _Route(read), *last]
+            return [*routes, _Route(read)]
         hope = cache(lambda: max(_BENEFIT * self._text.promise(passages, question), has_part))
         crossings = (partial(way.propose, passages, facts, question) for way in self._hybrids)
-        return [*routes, *(_Route(way, hope) for way in (read, *crossings)), *last]
+        return [*routes, *(_Route(way, hope) for way in (read, *crossings))]
 
 
 def _trust(hearing: Hearing, confidences: Sequence[float]) -> float:

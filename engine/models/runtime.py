@@ -49,7 +49,7 @@ class Runtime:
 
     def _run(self, session: Any, inputs: Inputs) -> Tensor:
         [output] = session.run(None, dict(zip(self._names, inputs, strict=True)))
-        return torch.from_numpy(output)
+        return torch.from_numpy(output.copy())  # a kept output would split up the runtime's memory
 
     def _session(self, threads: int) -> Any:
         if self._sessions and threads not in self._sessions and not self._path.exists():
@@ -58,8 +58,7 @@ class Runtime:
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads, options.log_severity_level = threads, _ONLY_FATAL
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-            # Each session would keep its own peak, and a plan for every length of text.
-            options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+            options.enable_mem_pattern = False  # it would keep a plan for every length of text
             options.add_session_config_entry("session.force_spinning_stop", "1")
             self._sessions[threads] = onnxruntime.InferenceSession(
                 self._path, options, providers=["CPUExecutionProvider"]

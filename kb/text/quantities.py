@@ -88,7 +88,8 @@ def _amounts(text: str) -> list[Quantity]:
 
 
 def _same_unit(match: re.Match[str], earlier: Quantity) -> bool:
-    return match["unit"].rstrip("s") in earlier.span.of(match.string)
+    unit = re.escape(match["unit"].strip().rstrip("s"))
+    return bool(re.search(rf"(?<![^\W\d]){unit}", earlier.span.of(match.string)))  # not km for m
 
 
 def _number(match: re.Match[str]) -> Fraction:

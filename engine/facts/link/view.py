@@ -58,14 +58,6 @@ def view_of(
     return View(question, words, columns, cells, [*constants.values()], keys, catalogue)
 
 
-def share_met(question: str, catalogue: Catalogue) -> float:
-    """The share of the question's words that some label or cell has."""
-    words = words_of(question)
-    met = _words_met(words, named_cells(question, words, catalogue), catalogue)
-    said = {word.stem for word in words if not word.is_stop}
-    return len({stem for own in met.values() for stem in own}) / (len(said) or 1)
-
-
 @lru_cache(maxsize=20_000)
 def label_stems(label: str) -> tuple[str, ...]:
     own = stems(spaced(label))

@@ -9,8 +9,8 @@ from torch import Tensor
 from engine.text.reading import Reading
 from kb.passage import Mention
 
-_SURE = 0.8
-_RIVALS, _WORTH_ASKING = 4, 0.05  # how many, and their least probability beside the best one's
+_SURE = 0.85
+_RIVALS, _WORTH_ASKING = 6, 0.02  # how many, and their least probability beside the best one's
 _SAY = 0.4  # the exponent of the decoder's likelihood
 _CITED_CHARS, _CAPTION_CHARS = 700, 100
 

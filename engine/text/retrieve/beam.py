@@ -8,6 +8,7 @@ from nn.path_retriever import MAX_PASSAGES
 
 BEAM = 3
 _HOPELESS = 0.04  # of the best rival's probability
+_SURE = 0.7
 _WHOLE = 0.9  # a path that is this likely to be whole is not extended
 
 Nodes = tuple[int, ...]
@@ -50,10 +51,11 @@ def find_paths(
     found = Retrieval([], {})
     live = [Path((), 1.0)]
     while live:
-        longer = []
+        longer = list[Path]()
         for rank, path in enumerate(live):
             # Ending costs no encoding, so a few paths that just miss the beam may still do that.
             must_end = rank >= beam or len(path.nodes) == longest
+            must_end |= any(_surely_holds(other, path) for other in longer)
             step = scorer.step(path.nodes, [])
             if not must_end and step.end < _WHOLE:
                 step = scorer.step(path.nodes, candidates(path.nodes))
@@ -68,6 +70,11 @@ def find_paths(
         live = [path for path in _best(longer)[: 2 * beam - 1] if path.score >= _HOPELESS * to_beat]
         live = [path for path in live if not found.paths or path.score > found.paths[0].score / 4]
     return found
+
+
+def _surely_holds(longer: Path, path: Path) -> bool:
+    """Extending `path` would then only find the same passages in another order."""
+    return longer.probability >= _SURE and set(path.nodes) < set(longer.nodes)
 
 
 def _best(paths: Iterable[Path]) -> list[Path]:

@@ -10,7 +10,7 @@ from kb.passage import Mention, Passage
 from kb.text.words import terms
 from nn.path_retriever import PathRetriever, TokenPair
 
-_PASSAGE_CHARS, _QUESTION_CHARS = 330, 500
+_PASSAGE_CHARS, _QUESTION_CHARS = 420, 500
 _BEFORE_NAME, _AFTER_NAME = 130, 50
 _MAX_TOKENS = 256
 

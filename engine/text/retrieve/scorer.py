@@ -15,7 +15,8 @@ from nn.path_retriever import PathRetriever
 # The most passages that a step encodes, and the least probability that the shortlist must give.
 # The first step has no links to go by, so it relies more on the encoder.
 FIRST_STEP, LATER_STEP = (14, 0.02), (7, 0.03)
-_BESIDE_BEST = 0.1  # and the least, as a share of the best candidate's
+_FAVOURITE = 0.2  # of the best candidate's probability; the others wait for the favourites' scores
+_SURE = 0.9  # and are passed over if one scores this
 _STILL_OPEN = 8  # of the first step's candidates, in the later ones
 _CHOICES, _CHOICE_TRUST = 8, 0.5
 _RANKED, _ROUGH_SAY = 20, 1 / 3  # of a plain search; chosen on folders/tune
@@ -46,13 +47,15 @@ class PathScorer:
         if not path:
             ranked = sorted(passed_over, key=passed_over.__getitem__, reverse=True)
             self._unlikely = set(ranked[_STILL_OPEN:])
-        if not (nodes := self._shortlist(passed_over, is_first=not path, may_end=end > 0.5)):
-            return Step({}, passed_over, end)
-        bias = self._network.step_bias(features[list(map(candidates.index, nodes))])
-        logits = self._network.step_logits(state, self._encode(path, nodes), bias)
-        for node in nodes:
-            del passed_over[node]
-        return Step(dict(zip(nodes, logits.sigmoid().tolist(), strict=True)), passed_over, end)
+        nodes = self._shortlist(passed_over, is_first=not path, may_end=end > 0.5)
+        favourites = sum(passed_over[node] >= _FAVOURITE * passed_over[nodes[0]] for node in nodes)
+        scored: dict[int, float] = {}
+        for wave in (nodes[:favourites], nodes[favourites:]):
+            if wave and max(scored.values(), default=0) < _SURE:
+                bias = self._network.step_bias(features[list(map(candidates.index, wave))])
+                logits = self._network.step_logits(state, self._encode(path, wave), bias)
+                scored.update(zip(wave, logits.sigmoid().tolist(), strict=True))
+        return Step(scored, {n: p for n, p in passed_over.items() if n not in scored}, end)
 
     def affinity(self, node: int) -> float:
         """The logit that the encoder alone gives the passage as an answer to the question."""
@@ -97,7 +100,7 @@ class PathScorer:
     def _shortlist(self, odds: dict[int, float], *, is_first: bool, may_end: bool) -> list[int]:
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)
         most, least = FIRST_STEP if is_first else LATER_STEP
-        likely = sum(odds[node] > max(least, _BESIDE_BEST * odds[ranked[0]]) for node in ranked)
+        likely = sum(odds[node] > least for node in ranked)
         return ranked[: min(max(likely, 0 if may_end else 2), most)]
 
     def _state(self, path: Nodes) -> Tensor:
