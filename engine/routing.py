@@ -16,10 +16,10 @@ from engine.models.host import sparing_cores
 from engine.models.shared import shared_models
 from engine.settings import Knowledge, Part
 from engine.sources import Opened
-from engine.text.read.system1 import Encode
 from engine.text.route import TextRoute
 from kb.passage import Passage
 from kb.source import Hit, PassageSource
+from nn.frozen_encoder import Encode
 
 # All were chosen on the `tune` splits.
 _SURE, _UNSURE = 0.9, 0.1  # no further route is asked above the one, and every one below the other
@@ -101,7 +101,7 @@ class Router:
             return [*routes, _Route(read)]
         hope = cache(lambda: max(_BENEFIT * self._text.promise(passages, question), has_part))
         crossings = (partial(way.propose, passages, facts, question) for way in self._hybrids)
-        return [*routes, *(_Route(way, hope) for way in (read, *crossings))]
+        return [*routes, _Route(read, hope), *(_Route(way, hope) for way in crossings)]
 
 
 def _trust(hearing: Hearing, confidences: Sequence[float]) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain, cycle, islice, starmap
+from itertools import chain, compress, cycle, islice, starmap
 from pathlib import Path
 from typing import Any, Self
 
@@ -114,7 +114,8 @@ class PassageStore:
 
     def known_names(self, keys: Iterable[str]) -> set[str]:
         # Document frequency is the cheap test, but it still counts removed passages.
-        seen = (key for key in keys if self._searcher.doc_freq("name", key))
+        asked = list(keys)
+        seen = compress(asked, self._searcher.doc_freqs("name", asked))
         return {key for key in seen if self._searcher.search(self._term("name", key), 1).hits}
 
     def named(self, names: Sequence[str], about: str, limit: int) -> list[Matches]:
@@ -138,7 +139,7 @@ class PassageStore:
         return self._at(place_of(passage), positions) if positions else []
 
     def rarities(self, terms: Sequence[str]) -> list[float]:
-        return [rarity(self._searcher.doc_freq("text", term), len(self)) for term in terms]
+        return [rarity(count, len(self)) for count in self._searcher.doc_freqs("text", terms)]
 
     def sources_of(self, document: str) -> set[str]:
         """The sources that have a document with this id."""

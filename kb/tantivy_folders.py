@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -55,9 +55,10 @@ class Searcher:
         count = self.search(query, 1).count
         return [address for _, address in self.search(query, count).hits] if count else []
 
-    def doc_freq(self, field: str, term: str) -> int:
+    def doc_freqs(self, field: str, terms: Iterable[str]) -> list[int]:
         with _reading(self._folder):
-            return self._searcher.doc_freq(field, term)
+            count = self._searcher.doc_freq
+            return [count(field, term) for term in terms]
 
     def stored(self, address: DocAddress, field: str) -> bytes:
         with _reading(self._folder):

@@ -1,6 +1,6 @@
 """The instruction-tuned T5 encoder that every reading starts from. It is never trained here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -16,6 +16,8 @@ from nn.t5_layers import (
     distance_table,
     final_norm,
 )
+
+Encode = Callable[[Sequence[int]], Tensor]  # a `FrozenEncoder`, or a cache of its outputs
 
 
 class FrozenEncoder(Module):

@@ -17,7 +17,7 @@ class Planner(Module):
         }
         self.scorers = ModuleDict(scorers)
 
-    def scorer(self, mixing: Mixing = Mixing.GATED) -> GraphScorer:
+    def scorer(self, mixing: Mixing) -> GraphScorer:
         scorer = self.scorers[mixing]
         assert isinstance(scorer, GraphScorer)
         return scorer

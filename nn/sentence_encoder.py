@@ -21,7 +21,7 @@ SentenceEncoder = Callable[[Sequences], list[Tensor]]  # each text's [tokens, wi
 @torch.no_grad()
 def token_states(bert: Any, layers: Sequence[int], sequences: Sequences) -> list[Tensor]:
     """The states after those numbers of layers, side by side."""
-    found = {}
+    found: dict[int, Tensor] = {}
     for numbers, ids, mask in padded_batches(sequences, _BATCH, bert.device):
         hidden = bert(ids, mask, output_hidden_states=True).hidden_states
         states = torch.cat([hidden[layer] for layer in layers], dim=-1).float().cpu()

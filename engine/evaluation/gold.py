@@ -35,9 +35,14 @@ class Gold:
         return Wanted([*filter(None, self.answers)], self.category, self.quotes or (), self.items)
 
 
-def read_gold(path: Path, limit: int | None = None, *, own_context: bool = False) -> list[Gold]:
+def read_gold(
+    path: Path, limit: int | None = None, *, own_context: bool = False, own_text: bool = False
+) -> list[Gold]:
+    """With `own_text`, only a `context` that is one text is kept, and not a list of paragraphs."""
+
     def of_question(record: Record) -> Gold:
-        gold = _of_question(record, own_context)
+        is_text = own_text and isinstance(record.get("context"), str)
+        gold = _of_question(record, own_context or is_text)
         gold.source = path.parent / record["source"] if "source" in record else None
         return gold
 

@@ -24,6 +24,7 @@ from kb.rdf.backend import Row
 from kb.rdf.terms import Term, Triple
 from kb.tables.schema import NAMESPACE, PLACE, Column, Table
 from kb.tables.source import Tables
+from kb.text.cells import cell_with
 
 COMPUTED = NAMESPACE + "computed"  # the predicate of the line that says what was done
 _CITED, _CITED_INNER = 20, 3
@@ -158,7 +159,6 @@ def _passages(graph: SemanticGraph, rows: list[Row], tables: Tables) -> Iterator
 
 def _cited(passage: Passage, values: list[Value]) -> Iterator[Evidence]:
     cells = {text for _, text in passage.cells}
-    own = [f": {value.label}" for value in values if value.label in cells]
+    own = [value.label for value in values if value.label in cells]
     for number, text in enumerate(passage.sentences):
-        found = ((start + 2, start + len(cell)) for cell in own if (start := text.find(cell)) >= 0)
-        yield cite(passage, number, next(found, None))
+        yield cite(passage, number, next(filter(None, (cell_with(v, text) for v in own)), None))

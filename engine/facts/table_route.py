@@ -13,7 +13,7 @@ from engine.facts.account import evidence_of, heading_of
 from engine.facts.compute import Computed, values_of
 from engine.facts.grow.planning import Planned, find_plans
 from engine.facts.grow.running import Tried, run_plans
-from engine.facts.link.situation import Encode, Eyes
+from engine.facts.link.situation import Eyes
 from engine.facts.link.view import view_of
 from engine.facts.link.wording import asks_what_may_be, asks_whether
 from engine.facts.score.computed import ComputedFeatures
@@ -35,6 +35,7 @@ from graphs.semantic.plans import Verb
 from graphs.semantic.structure import MAX_VALUES, Function, SemanticGraph, Sign
 from kb.tables.source import Tables
 from nn.confidence import UNUSED
+from nn.frozen_encoder import Encode
 from nn.graph_scorer import COMPUTED_FEATURES
 from nn.proposer import Proposer
 

@@ -76,7 +76,8 @@ def pair_encoder(base: BaseModel, adapters: str, merged: Callable[[], Any]) -> P
     def write(products: "Products") -> None:
         from nn.converted.bert import write_pooled
 
-        write_pooled(products, merged(), base.tokenizer().encode(*_TYPICAL_TEXT.split("\n", 1)).ids)
+        question, _, passage = _TYPICAL_TEXT.partition("\n")
+        write_pooled(products, merged(), base.tokenizer().encode(question, passage).ids)
 
     def encode(pairs: Sequence[TokenPair]) -> Tensor:
         runs = [[np.array([numbers], np.int64) for numbers in pair] for pair in pairs]
@@ -129,4 +130,4 @@ def _bert(base: BaseModel, dtype: torch.dtype) -> Any:
 
 
 def _typical_ids(base: BaseModel) -> list[int]:
-    return base.tokenizer().encode(_TYPICAL_TEXT).ids  # type: ignore[no-any-return]
+    return base.tokenizer().encode(_TYPICAL_TEXT).ids

@@ -41,5 +41,5 @@ def _has_bfloat16() -> bool:
     """It is three times as fast where the CPU has it, and far slower where it has not."""
     if torch.backends.cpu.get_cpu_capability() != "AVX512":
         return False
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch cannot tell
-    return bool(capabilities.get("avx512_bf16"))
+    can_tell = hasattr(torch.cpu, "get_capabilities")  # an older torch cannot
+    return can_tell and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -14,7 +14,7 @@ from engine.text.explore.exploration import Exploration, Guess
 from engine.text.explore.explorer import TextExplorer
 from engine.text.explore.features import NodeFeatures
 from engine.text.explore.search import grow
-from engine.text.read.system1 import Encode, System1
+from engine.text.read.system1 import System1
 from engine.text.retrieve.beam import BEAM, find_paths
 from engine.text.retrieve.scorer import PathScorer
 from engine.text.steps.chain_graph import ChainGraph
@@ -26,6 +26,7 @@ from graphs.cognitive import CognitiveGraph
 from graphs.links import LinkGraph
 from kb.passage import Passage
 from kb.source import Hit, PassageSource
+from nn.frozen_encoder import Encode
 from nn.path_retriever import MAX_PASSAGES
 from nn.system2 import NODE_FEATURES
 

@@ -27,6 +27,8 @@ from kb.vectors import Embed, only_if_same
 
 _warn_once = cache(logging.getLogger("hopgraph").warning)
 
+_MOST_ENDPOINTS = 1000  # a search gives ten unless it is told
+
 
 class OpenSearchIndex:
     def __init__(self, url: str, embed: Embed | None = None) -> None:
@@ -81,7 +83,7 @@ class OpenSearchIndex:
             return reply["hits"]["total"]["value"], urls
 
         passages = {"query": term("kind", "passage"), "size": 0, "track_total_hits": True}
-        both: list[Json] = [passages, {"query": term("kind", "endpoint")}]
+        both: list[Json] = [passages, {"query": term("kind", "endpoint"), "size": _MOST_ENDPOINTS}]
         (size, _), (_, urls) = self._connection.search_each(both, read)
         names: dict[str, NameSource] = {url: RemoteThings(self._connection, url) for url in urls}
         return Generation(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -92,7 +93,8 @@ class NameIndex:
         return found
 
     def known(self, phrases: Iterable[str]) -> set[str]:
-        return {phrase for phrase in phrases if self._searcher.doc_freq("key", stem_key(phrase))}
+        asked = list(phrases)
+        return set(compress(asked, self._searcher.doc_freqs("key", map(stem_key, asked))))
 
     def close(self) -> None:
         self._searcher.close()

@@ -23,6 +23,12 @@ def cells(row: str) -> list[Cell]:
     ]
 
 
+def cell_with(value: str, row: str) -> Span | None:
+    """The first cell that has just this value, and not one that only begins with it."""
+    found = re.search(rf": ({re.escape(value)})(?:;|\.?\s*$)", row)
+    return Span(*found.span(1)) if found else None
+
+
 def keys(row: str) -> list[Span]:
     """Cells such as `grade: 3`, whose value names something only together with its column."""
     return [cell.whole for cell in cells(row) if _KEY.fullmatch(cell.value.of(row))]

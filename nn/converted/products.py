@@ -71,4 +71,4 @@ def _rounded(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:
 
 
 def _column_sizes(matrix: Tensor) -> Tensor:
-    return matrix.norm(dim=0).clamp(min=_TINY) / len(matrix) ** 0.5
+    return matrix.norm(dim=0).clamp(min=_TINY) / len(matrix) ** 0.5  # type: ignore[no-any-return]

@@ -6,7 +6,12 @@ from torch_geometric.data import Data
 from engine.answers import Answer, Fact, Proposal, Value
 from engine.confidence import Hearing
 from engine.decision import decide
+from engine.facts.route import FactRoute
 from engine.models.shared import shared_models
+from engine.routing import Router
+from engine.settings import Part
+from engine.sources import Opened
+from engine.text.route import TextRoute
 from nn.confidence import PROPOSAL_FEATURES
 
 READ = "is_chain is_given affinity complete_odds sections rows has_chains in_steps depth".split()
@@ -78,3 +83,19 @@ def test_a_route_is_described_only_by_its_own_features():
     used = {PROPOSAL_FEATURES.names[n] for n in features[0].nonzero().flatten()}
     assert (used, bool(features[1].any())) == ({"hybrid.exists"}, False)
     assert own[0] == pytest.approx(0)
+
+
+@pytest.mark.parametrize(("promise", "routes"), [(0.1, 1), (0.9, 2)])
+def test_fairly_sure_facts_spare_the_text_unless_it_looks_promising(monkeypatch, promise, routes):
+    asked = []
+
+    def propose(*_):
+        asked.append(proposal("Ines", 0.6, "kb" if not asked else "text", (), "Leeds?"))
+        return asked[-1]
+
+    for route in (FactRoute, TextRoute):
+        monkeypatch.setattr(route, "propose", propose)
+    monkeypatch.setattr(TextRoute, "promise", lambda *_: promise)
+    monkeypatch.setattr(TextRoute, "has_part", lambda *_: 0.0)
+    Router(None, "cpu", [Part.HYBRID]).answer(Opened("passages", "facts"), "Leeds?", 0)
+    assert len(asked) == routes

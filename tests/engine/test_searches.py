@@ -141,3 +141,10 @@ def test_an_empty_graph_is_neither_kept_nor_grown_but_may_be_counted():
             return [] if candidate.values else [named("count of empty", "count")]
 
     assert list(map(name_of, find_graphs(Grower()))) == ["full", "full+", "count of empty"]
+
+
+def test_a_path_is_not_extended_once_it_is_whole_or_inside_a_sure_one():
+    steps = {(): {1: 0.99, 2: 0.9}, (1,): {2: 0.95}, (2,): {1: 0.9}, (1, 2): {3: 0.9}}
+    scorer, extended = TableScorer(steps, {(1, 2): 0.95}), []
+    found = find_paths(lambda path: extended.append(path) or scorer.candidates(path), scorer)
+    assert (found.paths[0].nodes, extended) == ((1, 2), [(), (1,)])

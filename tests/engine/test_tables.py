@@ -7,6 +7,9 @@ import pytest
 import rdflib
 
 import engine
+from engine.answers import Value
+from engine.facts.account import _cited
+from kb.passage import Passage
 from tests.shop import GRAPH, write_files
 
 
@@ -170,3 +173,10 @@ def test_their_sum_is_not_given_even_where_it_is_the_best_guess(roastery):
 def test_a_table_does_not_decide_what_the_prose_beside_it_does(roastery, question, verdict):
     answer = roastery.answer(question, min_confidence=0)
     assert (answer.text, answer.source) == (verdict, "text")
+
+
+def test_the_marked_cell_is_not_one_that_only_begins_with_the_answer():
+    cells = (("flat", "Elm"), ("area", "50"), ("rooms", "5"))
+    row = Passage("p", "d", ("flat: Elm; area: 50; rooms: 5",), cells=cells)
+    spans = [next(_cited(row, [Value(text, text)])).span for _, text in cells]
+    assert spans == [(6, 9), (17, 19), (28, 29)]

@@ -25,6 +25,8 @@ def first(text):
         ("95 minutes", "2 hours 5 minutes"),
         ("twenty-one", "two hundred"),
         ("5 ft 11 in", "182 cm"),
+        ("5.2 km", "5 km 300 m"),
+        ("3.1 kg", "3 kg 200 g"),
     ],
 )
 def test_values_are_ordered_whatever_their_spelling(smaller, larger):

@@ -42,7 +42,7 @@ def index_of(shared):
     def built(name):
         with engine.Engine(current / name) as qa:
             files = [shared / "data" / name / file for file in SOURCES.get(name, [""])]
-            # The encyclopaedias' vectors would take a quarter of an hour.
+            # The encyclopaedias' vectors would take minutes.
             assert not qa.add(files, vectors=name not in SOURCES).skipped
         return current / name
 

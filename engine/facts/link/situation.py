@@ -1,7 +1,7 @@
 """A question's view of the tables, as the tensors that the planner takes."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 from typing import NamedTuple
 
@@ -19,9 +19,8 @@ from kb.tables.schema import Column
 from kb.text.names import Span
 from kb.text.words import spaced, words
 from nn.features import Group
+from nn.frozen_encoder import Encode
 from nn.proposer import CONSTANTS, NODES, PAIRS, Situation
-
-Encode = Callable[[Sequence[int]], Tensor]
 
 MATCHES = [name.partition(".")[2] for name in PAIRS.names if name.startswith("match.")]
 _LABEL_WORDS, _SAMPLE, _SAMPLE_CHARS = 8, 3, 40

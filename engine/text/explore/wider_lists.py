@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from engine.text.reading import Item, Listing
 from kb.passage import Line, Mention, Passage
 from kb.source import PassageSource
+from kb.text.cells import cell_with
 from kb.text.names import Span
 from kb.text.words import terms
 from nn.tokens import Shape
@@ -88,9 +89,8 @@ def _column(rows: Sequence[Passage], column: str) -> tuple[Item, ...]:
         if value := dict(row.cells).get(column):
             line = next((line for line in row.lines if value in line.text), row.lines[0])
             start = line.text.find(value)  # a long value runs over several lines
-            items.append(
-                Item.of(row, line, Span(start, start + len(value)) if start >= 0 else None)
-            )
+            anywhere = Span(start, start + len(value)) if start >= 0 else None
+            items.append(Item.of(row, line, cell_with(value, line.text) or anywhere))
     return _distinct(items)
 
 

@@ -18,10 +18,10 @@ from engine.text.read.second_opinion import yes_or_no_prompt
 from engine.text.read.spans import Spans
 from engine.text.reading import AnswerCandidate, Listing, Reading
 from kb.passage import Line, Mention
+from nn.frozen_encoder import Encode
 from nn.reader import Heads, mean_of
 from nn.tokens import Kind, TokenRole
 
-Encode = Callable[[Sequence[int]], Tensor]
 Widen = Callable[[list[Listing], Reading], Iterable[Listing]]
 _POSSIBLE_KIND, _POSSIBLE_LIST = 0.1, 0.06
 _MAY_COUNT = 0.05

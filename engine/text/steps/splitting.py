@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 import torch
@@ -12,10 +12,10 @@ from torch import Tensor
 from engine.models.text_models import TextModels
 from engine.text.steps.splits import Split
 from kb.text.names import Span, proper_names
+from nn.frozen_encoder import Encode
 from nn.splitter import WORD_FEATURES
 from nn.tokens import Role
 
-Encode = Callable[[Sequence[int]], Tensor]
 MAX_WORDS = 80
 _WORD = re.compile(r"['\u2019][sS]\b|\w+|\S")
 _FRAME = "Question: "

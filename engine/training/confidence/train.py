@@ -31,7 +31,7 @@ _INERTIA = 1.5  # holds each weight near where it began, so that a few examples 
 
 
 def read_questions(paths: Iterable[Path], limit: int | None) -> Iterator[Gold]:
-    return (gold for path in paths for gold in read_gold(path, limit))
+    return (gold for path in paths for gold in read_gold(path, limit, own_text=True))
 
 
 def train_confidence(run: Run[Gold, TextModels], router: Router, given: Sources) -> None:

@@ -35,7 +35,7 @@ def searched(
     folder.mkdir(parents=True, exist_ok=True)
     found = []
     for item in tracked(items, "Searching") if items else ():
-        path = folder / f"{digest_of(item, NODE_FEATURES.names)}.safetensors"
+        path = folder / f"{digest_of(item, item.graph, NODE_FEATURES.names)}.safetensors"
         if not path.exists():
             parse = route.parse(kb, item.question)
             save_whole(_tensors(parse, item, kb) if parse.graphs else {}, path)

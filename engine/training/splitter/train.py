@@ -10,13 +10,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
 from engine.models.text_models import TextModels
-from engine.text.steps.splitting import MAX_WORDS, Encode, described, words_of
+from engine.text.steps.splitting import MAX_WORDS, described, words_of
 from engine.training.encoding_cache import EncodingCache
 from engine.training.loop import fit, shuffled_batches
 from engine.training.run import Run
 from engine.training.splitter.marks import Example, unfolded
 from kb.errors import InputError
 from kb.progress import tracked
+from nn.frozen_encoder import Encode
 from nn.splitter import Splitter
 
 _BATCH = 24

@@ -15,6 +15,7 @@ from engine.text.excerpts import path_excerpts
 from engine.text.layout import Layout
 from engine.text.read.system1 import System1
 from engine.text.steps.splitting import splits_of
+from engine.training.confidence.train import read_questions
 from kb.passage import Passage
 from tests.shop import write_files
 
@@ -236,3 +237,9 @@ def test_other_concepts_give_other_logits():
     before, _ = models.knowledge(tokens, graph)
     graph.x = -graph.x
     assert (models.knowledge(tokens, graph)[0] - before).abs().max() > 1e-3
+
+
+def test_the_confidence_asks_a_question_of_its_own_text(jsonl):
+    lines = [{"question": "Who?", "answer": "Ann", "context": own} for own in ("Ann won.", [])]
+    golds = read_questions([jsonl("asked.jsonl", lines)], None)
+    assert [gold.line.get("context") for gold in golds] == ["Ann won.", None]
