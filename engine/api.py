@@ -187,9 +187,11 @@ class Engine:
         """Each question is a string, or `{"question", "id"?, "context"?}`. Several run at once."""
         if isinstance(questions, str):
             raise InputError("answer_many takes a list of questions; use answer for one")
-        lines = (q if isinstance(q, Mapping) else {"question": q} for q in questions)
-        each = map if self._sources.has_users_graph else turns.overlapped  # it may have one thread
-        return list(each(partial(self._answer_line, min_confidence=min_confidence), lines))
+        lines = [q if isinstance(q, Mapping) else {"question": q} for q in questions]
+        answer = partial(self._answer_line, min_confidence=min_confidence)
+        if self._sources.has_users_graph:  # whose store may be tied to this thread
+            return list(map(answer, lines))
+        return list(turns.overlapped(answer, lines))
 
     def correct(
         self, question: str, answer: str | None, *, source: Location | None = None

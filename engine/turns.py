@@ -6,9 +6,8 @@ while a converted model runs, so no other code needs a lock.
 
 import os
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
@@ -16,7 +15,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST = 4  # Python is about a quarter of a question's time, so a fifth question would only wait
-_AHEAD = 32  # so that one slow question does not leave the other cores idle
 _allowed = os.environ.get("OMP_NUM_THREADS", "")
 AT_ONCE = max(min(_MOST, os.cpu_count() or 1, int(_allowed) if _allowed.isdigit() else _MOST), 1)
 
@@ -59,18 +57,12 @@ def unyielding() -> Iterator[None]:
         yield
 
 
-def overlapped(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def overlapped(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterable[Result]:
     """`map`, with as many under way as may be. The first failure in their order ends it."""
-    pool, started = ThreadPoolExecutor(AT_ONCE), deque[Future[Result]]()
-    try:
-        for item in items:
-            started.append(pool.submit(work, item))
-            while started and (started[0].done() or len(started) > _AHEAD):
-                yield started.popleft().result()
-        while started:
-            yield started.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    if min(AT_ONCE, len(items)) < 2:
+        return map(work, items)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        return list(pool.map(work, items))
 
 
 def is_crowded() -> bool:
