@@ -22,6 +22,7 @@ from sets import HOPGRAPH, ROOT, SOURCES, WORK, gold_file, read, score, write
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
 WARM_UP = ("Who is the head of the team?", "Is the river longer than the canal?")
+SETTLING = 0.05  # seconds, since the threads of the last to answer spin for a while
 Started = tuple[subprocess.Popen, float]  # and the seconds that indexing took
 
 
@@ -40,6 +41,7 @@ def start_hopgraph(program: str | Path, name: str, source: Path) -> Started:
 
 
 def ask(worker: subprocess.Popen, question: str) -> dict:
+    time.sleep(SETTLING)
     started = time.perf_counter()
     print(" ".join(question.split()), file=worker.stdin)
     return json.loads(worker.stdout.readline()) | {"seconds": time.perf_counter() - started}

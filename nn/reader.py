@@ -1,5 +1,6 @@
 """System 1 and the path reader: one small network over the frozen encoder's token vectors."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -84,18 +85,16 @@ class Reader(Module):
         self.forms = AddedHead(3 * WIDTH, len(Kind) - _BASIC_KINDS)
         self.lines = Sequential(Linear(3 * WIDTH, WIDTH // 2), GELU(), Linear(WIDTH // 2, 1))
         self.comparer = Comparer()
+        self.converted: Callable[[Tensor, Tensor], Tensor] | None = None  # `mixed`, for one reading
 
     def forward(self, states: Tensor, marks: Tensor, present: Tensor) -> Heads:
         """[batch, tokens, encoder_dim], [batch, tokens, 5], and which tokens are not padding."""
-        kept = dropout(torch.ones_like(states[:, :1]), 0.15, self.training)  # whole channels
-        states = layer_norm(states, states.shape[-1:]) * kept
-        x = self.project(states) + sum(table(marks[..., n]) for n, table in enumerate(self.marks))
-        x = (x + self.settings(one_hot(marks[..., -1], len(Setting)).to(x))) * present[..., None]
-        x = x + self.nearby(x.transpose(1, 2)).transpose(1, 2)
-        padding = None if present.all() else ~present  # a mask slows the layers by half
-        for layer in self.layers:
-            x = layer(x, src_key_padding_mask=padding)
-        x = self.norm(x).float()
+        added = self.settings(one_hot(marks[..., -1], len(Setting)).to(states))
+        added = added + sum(table(marks[..., n]) for n, table in enumerate(self.marks))
+        if self.converted and len(states) == 1 and present.all():
+            x = self.converted(states[0], added[0])[None]
+        else:
+            x = self.mixed(states, added, present)
         asked = marks[..., 0] == TokenRole.QUESTION
         pooled = torch.cat(
             [x[:, 0], mean_of(x, asked[:, None])[:, 0], mean_of(x, present[:, None])[:, 0]], 1
@@ -105,6 +104,18 @@ class Reader(Module):
         kind = _kinds(basic, self.forms(pooled).float())
         pointers = self.pointers(x).float().transpose(1, 2)
         return Heads(x, pointers, summary, kind, complete[:, 0], yes[:, 0])
+
+    def mixed(self, states: Tensor, marks: Tensor, present: Tensor) -> Tensor:
+        """[batch, tokens, width], from the states and their marks' vectors."""
+        kept = dropout(torch.ones_like(states[:, :1]), 0.15, self.training)  # whole channels
+        x = (self.project(layer_norm(states, states.shape[-1:]) * kept) + marks) * present[
+            ..., None
+        ]
+        x = x + self.nearby(x.transpose(1, 2)).transpose(1, 2)
+        for layer in self.layers:
+            x = layer(x, src_key_padding_mask=~present)
+        tokens: Tensor = self.norm(x)
+        return tokens.float()
 
     def support(self, heads: Heads, lines: Tensor) -> Tensor:
         """One logit for each row of a [..., lines, tokens] mask: the answer rests on that line."""

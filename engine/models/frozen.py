@@ -17,6 +17,7 @@ from engine.models.runtime import Runtime
 from nn.frozen_decoder import FrozenDecoder
 from nn.frozen_encoder import FrozenEncoder
 from nn.path_retriever import PairEncoder, TokenPair
+from nn.reader import Reader
 from nn.sentence_encoder import TOKEN_LAYERS, SentenceEncoder, Sequences, token_states
 from nn.t5_layers import DecoderBlock, EncoderBlock, block_names, final_norm, stacked
 
@@ -85,6 +86,15 @@ def pair_encoder(base: BaseModel, adapters: str, merged: Callable[[], Any]) -> P
 
     runtime = converted("retriever", f"{base.stamp()} {adapters}", write)
     return encode
+
+
+def reader_mixing(reader: Reader, weights: str) -> Runtime:
+    def write(products: "Products") -> None:
+        from nn.converted.reader import write_mixing
+
+        write_mixing(products, reader)
+
+    return converted("reader", weights, write, int8=False, splits_runs=True)
 
 
 def label_encoder(base: BaseModel, hardware: Hardware) -> SentenceEncoder:

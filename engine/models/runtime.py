@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ import onnxruntime
 
 Inputs = Sequence[NDArray[Any]]
 _ONLY_FATAL = 4  # its other errors are raised too
+_TURNED_ON = ("force_spinning_stop", "use_env_allocators", "use_device_allocator_for_initializers")
 
 
 class Runtime:
@@ -40,12 +43,16 @@ class Runtime:
 
     def each(self, runs: Sequence[Inputs]) -> list[Tensor]:
         """Many short runs."""
-        session = self._session(1)
+        single = self._session(1)
+        if self._threads == 1 or turns.is_crowded():
+            with turns.aside():
+                return [self._run(single, inputs) for inputs in runs]
+        # A last run that would leave the other threads idle is shared by them all.
+        apart, shared = len(runs) - (len(runs) % self._threads == 1), self._session(self._threads)
         with turns.aside():
-            if len(runs) == 1 or self._threads == 1 or turns.is_crowded():
-                return [self._run(session, inputs) for inputs in runs]
             with ThreadPoolExecutor(self._threads) as pool:
-                return list(pool.map(self._run, [session] * len(runs), runs))
+                found = list(pool.map(self._run, [single] * apart, runs))
+            return found + [self._run(shared, inputs) for inputs in runs[apart:]]
 
     def _run(self, session: Any, inputs: Inputs) -> Tensor:
         [output] = session.run(None, dict(zip(self._names, inputs, strict=True)))
@@ -59,8 +66,20 @@ class Runtime:
             options.intra_op_num_threads, options.log_severity_level = threads, _ONLY_FATAL
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
             options.enable_mem_pattern = False  # it would keep a plan for every length of text
-            options.add_session_config_entry("session.force_spinning_stop", "1")
+            for setting in _TURNED_ON:
+                options.add_session_config_entry(f"session.{setting}", "1")
+            _share_memory()
             self._sessions[threads] = onnxruntime.InferenceSession(
                 self._path, options, providers=["CPUExecutionProvider"]
             )
         return self._sessions[threads]
+
+
+@cache
+def _share_memory() -> None:
+    """One arena for all sessions, which would else each keep their own peak."""
+    kind, use = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    with suppress(RuntimeError):  # the program around has made one
+        onnxruntime.create_and_register_allocator(
+            onnxruntime.OrtMemoryInfo("Cpu", kind, 0, use), None
+        )

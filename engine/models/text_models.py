@@ -12,7 +12,7 @@ from torch.nn import Module
 
 from engine.models.base_models import PINNED, BaseModel, BaseModels
 from engine.models.concept_tables import ConceptBase, ConceptTable
-from engine.models.frozen import pair_encoder, rating_decoder, reading_encoder
+from engine.models.frozen import pair_encoder, rating_decoder, reader_mixing, reading_encoder
 from engine.models.hardware import choose_hardware
 from engine.models.host import loaded_once
 from engine.models.weights import find_weights, load_weights, save_weights
@@ -48,9 +48,10 @@ class TextModels:
         if not self.hardware.int8:
             return self.trainable_retriever().merged(self.precision)
         base, path = self._bases.retriever, find_weights("retriever", self._weights)
-        adapters = sha256(path.read_bytes()).hexdigest()
         encode = pair_encoder(
-            base, adapters, lambda: self.trainable_retriever().merged(torch.float32).encoder
+            base,
+            self._digest("retriever"),
+            lambda: self.trainable_retriever().merged(torch.float32).encoder,
         )
         [first_state] = base.tensors("classifier.weight").values()
         network = PathRetriever(encode, first_state[0])
@@ -75,7 +76,10 @@ class TextModels:
 
     @loaded_once
     def reader(self) -> Reader:
-        return self.trainable_reader().eval().requires_grad_(False)
+        network = self.trainable_reader().eval().requires_grad_(False)
+        if self.hardware.int8:
+            network.converted = reader_mixing(network, self._digest("reader"))
+        return network
 
     @loaded_once
     def system2(self) -> System2:
@@ -152,6 +156,9 @@ class TextModels:
         if not from_scratch:
             load_weights(network, name, self._base_of(name).name, find_weights(name, self._weights))
         return network.to(self.device)
+
+    def _digest(self, name: str) -> str:
+        return sha256(find_weights(name, self._weights).read_bytes()).hexdigest()
 
     def _base_of(self, network: str) -> BaseModel:
         return self._bases.retriever if network == "retriever" else self._bases.reader

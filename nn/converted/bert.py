@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch.nn import LayerNorm
 
 from nn.converted.graph import Value
 from nn.converted.products import Products
@@ -44,7 +43,7 @@ class _Layers:
         )
         x = graph("Add", graph("Gather", tables.word_embeddings.weight, ids), places)
         kinds = graph("Gather", tables.token_type_embeddings.weight, segments)
-        return self._norm(graph("Add", x, kinds), tables.LayerNorm)
+        return graph.layer_norm(graph("Add", x, kinds), tables.LayerNorm)
 
     def layer(self, layer: Any, x: Value, only_first: bool = False) -> Value:
         graph, own, times = self._graph, layer.attention.self, self._products
@@ -55,18 +54,13 @@ class _Layers:
         attended = graph("MultiHeadAttention", query, key, value, num_heads=heads)
         out = layer.attention.output
         change = times(attended, out.dense.weight, out.dense.bias)
-        x = self._norm(graph("Add", x, change), out.LayerNorm)
+        x = graph.layer_norm(graph("Add", x, change), out.LayerNorm)
         wide, out = graph("Gelu", self._smoothed(x, layer.intermediate.dense)), layer.output
         change = times.by_token(wide, out.dense.weight, out.dense.bias)
-        return self._norm(graph("Add", x, change), out.LayerNorm)
+        return graph.layer_norm(graph("Add", x, change), out.LayerNorm)
 
     def _smoothed(self, x: Value, *layers: Any) -> Value:
         moved = self._products.smoothing(layers[0])
         weight = torch.cat([layer.weight for layer in layers]) * moved
         bias = torch.cat([layer.bias for layer in layers])
         return self._products(self._graph("Mul", x, 1 / moved), weight, bias)
-
-    def _norm(self, x: Value, norm: LayerNorm) -> Value:
-        """In steps, which ONNX Runtime takes faster than its own `LayerNormalization`."""
-        centred = self._graph("Sub", x, self._graph("ReduceMean", x, [-1]))
-        return self._graph("Add", self._graph.rms_norm(centred, norm.weight, norm.eps), norm.bias)

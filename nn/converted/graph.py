@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
+from torch.nn import LayerNorm
 
 Value = str  # the name of a tensor in the graph
 ABSENT: Value = ""  # an optional input that is left out
@@ -38,6 +39,11 @@ class Graph:
 
     def rms_norm(self, x: Value, gain: Tensor, epsilon: float) -> Value:
         return self("SimplifiedLayerNormalization", x, gain, epsilon=epsilon, axis=-1)
+
+    def layer_norm(self, x: Value, norm: LayerNorm) -> Value:
+        """In steps, which ONNX Runtime takes faster than its own `LayerNormalization`."""
+        centred = self("Sub", x, self("ReduceMean", x, [-1]))
+        return self("Add", self.rms_norm(centred, norm.weight, norm.eps), norm.bias)
 
     def save(self, output: Value) -> None:
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]

@@ -148,3 +148,14 @@ sys.addaudithook(lambda event, given: event == "import" and given[0] == "onnxrun
 import engine.models.runtime"""
     own = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", code], env=own).split() == [b"1"]
+
+
+def test_the_readers_layers_give_what_they_do_in_torch(monkeypatch):
+    monkeypatch.setenv("HOPGRAPH_PRECISION", "int8")
+    models, random = TextModels(), torch.Generator().manual_seed(0)
+    marks = torch.randint(2, [1, 90, 5], generator=random)
+    inputs = torch.randn(1, 90, 768, generator=random), marks, torch.ones(1, 90, dtype=torch.bool)
+    assert models.reader.converted
+    assert_close(
+        models.reader(*inputs), models.trainable_reader().eval()(*inputs), atol=1e-3, rtol=0
+    )
