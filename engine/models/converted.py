@@ -42,7 +42,7 @@ def _weight_levels() -> int:
     def write(products: "Products") -> None:
         products.graph.save(products(products.graph.floats("x", 3), torch.ones(_PROBED, _PROBED)))
 
-    total = _opened("probe", "", write, _EIGHT_BITS, True)(torch.ones(_PROBED, _PROBED))
+    total = _opened("probe", "", write, _EIGHT_BITS, False)(torch.ones(_PROBED, _PROBED))
     return _EIGHT_BITS if bool((total.round() == _PROBED).all()) else _SEVEN_BITS
 
 

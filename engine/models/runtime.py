@@ -28,31 +28,27 @@ class Runtime:
     """Opening fails if the files are damaged."""
 
     def __init__(self, path: Path, *, splits_runs: bool = False) -> None:
-        """With `splits_runs`, the threads share each run. Else each thread has runs of its own."""
+        """With `splits_runs` the threads share a run, at the price of a second copy in a crowd."""
         self._path, self._threads = path, host_threads()
+        self._sharing = self._threads if splits_runs else 1
         self._sessions: dict[int, Any] = {}
-        first = self._session(self._threads if splits_runs else 1)
-        self._names = [given.name for given in first.get_inputs()]
+        self._names = [given.name for given in self._session(self._sharing).get_inputs()]
 
     def __call__(self, *inputs: Tensor) -> Tensor:
-        """One long run. The graph's first dimension, of 1, is added and taken away here."""
-        share = max(self._threads // turns.AT_ONCE, 1) if turns.is_crowded() else self._threads
-        session = self._session(share)
+        """One run. The graph's first dimension, of 1, is added and taken away here."""
+        rivals = turns.AT_ONCE if turns.is_crowded() else 1
+        session = self._session(max(self._sharing // rivals, 1))
         with turns.aside():
             return self._run(session, [given[None].numpy() for given in inputs])[0]
 
     def each(self, runs: Sequence[Inputs]) -> list[Tensor]:
-        """Many short runs."""
-        single = self._session(1)
-        if self._threads == 1 or turns.is_crowded():
-            with turns.aside():
-                return [self._run(single, inputs) for inputs in runs]
-        # A last run that would leave the other threads idle is shared by them all.
-        apart, shared = len(runs) - (len(runs) % self._threads == 1), self._session(self._threads)
+        """Many short runs, a thread to each."""
+        session = self._session(1)
         with turns.aside():
+            if len(runs) == 1 or self._threads == 1 or turns.is_crowded():
+                return [self._run(session, inputs) for inputs in runs]
             with ThreadPoolExecutor(self._threads) as pool:
-                found = list(pool.map(self._run, [single] * apart, runs))
-            return found + [self._run(shared, inputs) for inputs in runs[apart:]]
+                return list(pool.map(self._run, [session] * len(runs), runs))
 
     def _run(self, session: Any, inputs: Inputs) -> Tensor:
         [output] = session.run(None, dict(zip(self._names, inputs, strict=True)))
