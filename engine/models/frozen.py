@@ -67,7 +67,7 @@ def rating_decoder(base: BaseModel, hardware: Hardware, encoder: FrozenEncoder) 
 
     if not hardware.int8:
         return FrozenDecoder(weights, encoder.words, hardware.floats).to(hardware.device)
-    layers = converted("decoder", base.stamp(), write)
+    layers = converted("decoder", base.stamp(), write)  # on one thread, to spare a second copy
     return FrozenDecoder(weights, encoder.words, torch.float32, layers)
 
 
@@ -94,7 +94,7 @@ def reader_mixing(reader: Reader, weights: str) -> Runtime:
 
         write_mixing(products, reader)
 
-    return converted("reader", weights, write, int8=False)
+    return converted("reader", weights, write, int8=False, splits_runs=True)
 
 
 def label_encoder(base: BaseModel, hardware: Hardware) -> SentenceEncoder:

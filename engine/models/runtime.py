@@ -42,13 +42,16 @@ class Runtime:
             return self._run(session, [given[None].numpy() for given in inputs])[0]
 
     def each(self, runs: Sequence[Inputs]) -> list[Tensor]:
-        """Many short runs, a thread to each."""
-        session = self._session(1)
+        """Many short runs, a thread to each. One that would be left over is shared by them all."""
+        single = self._session(1)
+        if self._threads == 1 or turns.is_crowded():
+            with turns.aside():
+                return [self._run(single, inputs) for inputs in runs]
+        apart, shared = len(runs) - (len(runs) % self._threads == 1), self._session(self._threads)
         with turns.aside():
-            if len(runs) == 1 or self._threads == 1 or turns.is_crowded():
-                return [self._run(session, inputs) for inputs in runs]
             with ThreadPoolExecutor(self._threads) as pool:
-                return list(pool.map(self._run, [session] * len(runs), runs))
+                found = list(pool.map(self._run, [single] * apart, runs))
+            return found + [self._run(shared, inputs) for inputs in runs[apart:]]
 
     def _run(self, session: Any, inputs: Inputs) -> Tensor:
         [output] = session.run(None, dict(zip(self._names, inputs, strict=True)))

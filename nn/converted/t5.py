@@ -5,7 +5,6 @@ Smoothing costs no time: it is divided out of the norm or the weights that make 
 
 from collections.abc import Iterable
 
-import torch
 from torch import Tensor
 from torch.nn import Linear
 
@@ -76,8 +75,8 @@ class _Layers:
     def consult(self, layer: CrossAttention, x: Value, states: Value, heads: int) -> Value:
         query = self._times(*self.normed(x, layer.norm, layer.asking))
         moved = self._products.smoothing(layer.from_heads)
-        weight = torch.cat([layer.keys.flatten(0, 1), layer.values.flatten(0, 1) / moved[:, None]])
-        parts = (query, *self._graph.split(self._products(states, weight), 2))
+        weights = layer.keys.flatten(0, 1), layer.values.flatten(0, 1) / moved[:, None]
+        parts = (query, *(self._products(states, weight) for weight in weights))
         attended = self._graph("MultiHeadAttention", *parts, num_heads=heads, scale=1.0)
         return self._graph("Add", x, self._times(attended, layer.from_heads.weight * moved))
 
