@@ -117,7 +117,7 @@ def loading() -> None:
 
 
 def asking() -> None:
-    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:100])
+    questions = write(WORK / "questions.jsonl", read(gold_file("hotpotqa/dev"))[:40])
     for size in (13_629, 1_000_000):
         index, answers = WORK / f"index-{size}", WORK / "scratch.jsonl"
         if not index.exists():
