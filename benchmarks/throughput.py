@@ -58,7 +58,8 @@ def facts(count: int = 150) -> None:
 def memory(count: int = 5000) -> None:
     """No question is asked twice."""
     qa = warm("hotpotqa")
-    for number, question in enumerate(questions("hotpotqa/dev", "hotpotqa/train")[:count], 1):
+    asked = questions("hotpotqa/dev", "hotpotqa/train", "hotpotqa/train-support-only")
+    for number, question in enumerate(asked[:count], 1):
         qa.answer(question)
         if number in (100, count) or number % 1000 == 0:
             print(f"peak after {number:,}: {peak()}", flush=True)

@@ -32,7 +32,7 @@ def stored_bytes(url: str) -> int:
 def warm_up(url: str) -> None:
     """A new JVM is several times slower, until it has compiled its search code."""
     passages = OpenSearchIndex(url).current().passages
-    for gold in read(gold_file("hotpotqa/tune")):
+    for gold in read(gold_file("hotpotqa/tune"))[:100]:
         finder = LinkFinder(passages, gold["question"])
         for link in finder.from_question()[:3]:
             finder.from_passage(link.target)
